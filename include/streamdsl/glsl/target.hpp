@@ -1,0 +1,31 @@
+// What a device offers to shaders. The defaults describe a current desktop GPU.
+#pragma once
+
+#include <cstdint>
+
+namespace streamdsl::detail::glsl {
+
+// 64-bit integers and buffer device addresses are not listed: a device without them is not offered at all.
+struct Target {
+  bool float64 = true;
+  bool storage8 = true;   // storageBuffer8BitAccess
+  bool storage16 = true;  // storageBuffer16BitAccess
+  bool buffer_atomics64 = true;
+  bool shared_atomics64 = true;
+  bool buffer_float32_add = false;  // These four are the atomic additions of VK_EXT_shader_atomic_float.
+  bool buffer_float64_add = false;
+  bool shared_float32_add = false;
+  bool shared_float64_add = false;
+  bool preserve_specials32 = true;  // shaderSignedZeroInfNanPreserveFloat32
+  bool preserve_specials64 = true;
+  bool fused_fma = true;        // GLSL's fma() is known to round once.
+  bool exact_division = false;  // Float division and sqrt are known to round correctly.
+  bool cuts_loops = false;      // The driver silently ends long loops, as lavapipe does.
+  std::uint32_t push_constant_bytes = 256;
+  std::uint32_t shared_bytes = 49152;
+  std::uint32_t group_size = 1024;  // The most invocations in a group, all on its first axis.
+  std::uint32_t group_count = 65535;
+  std::uint64_t narrow_span = std::uint64_t{1} << 32;  // Windows spanning more elements need 64-bit offsets.
+};
+
+}  // namespace streamdsl::detail::glsl
