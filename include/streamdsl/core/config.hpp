@@ -12,7 +12,7 @@
 #define STREAMDSL_DETAIL_INLINE [[gnu::always_inline]] inline
 
 // Marks a function whose use is a mistake, so that the compiler leads with the message.
-#define STREAMDSL_DETAIL_REFUSE(message) [[gnu::unavailable("streamdsl: " message)]]
+#define STREAMDSL_DETAIL_REFUSE(message) __attribute__((unavailable("streamdsl: " message)))
 
 // Keeps state single across shared libraries, even those built with hidden visibility.
 #define STREAMDSL_DETAIL_EXPORT [[gnu::visibility("default")]]

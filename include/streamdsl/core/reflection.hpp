@@ -1,0 +1,131 @@
+// Sees any element type as a flat list of scalar fields.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "streamdsl/core/scalar.hpp"
+#include "streamdsl/core/vec.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+// Describes a vector or struct:
+//   count, offsets    its members and where they lie
+//   Members<Wrap>     an aggregate with the same member names, each of type Wrap<member type>
+//   get<I>(object)    member I of the type itself, or of anything derived from Members
+template <class T>
+struct Reflection {};
+
+template <class T, int N>
+struct Reflection<Vec<T, N>> {
+  static constexpr std::size_t count = N;
+  static constexpr std::size_t offsets[] = {0, sizeof(T), 2 * sizeof(T), 3 * sizeof(T)};
+
+  template <template <class> class Wrap>
+  using Members = Components<Wrap<T>, N>;
+
+  template <std::size_t I, class Object>
+  static constexpr auto& get(Object& object) {
+    return component<I>(object);
+  }
+};
+
+template <class T>
+concept Composite = requires {
+  Reflection<T>::count;
+};
+
+template <class T>
+inline constexpr int vector_size = 0;
+template <class T, int N>
+inline constexpr int vector_size<Vec<T, N>> = N;
+
+template <class T>
+concept Vector = vector_size<T>
+!= 0;
+
+template <class T>
+struct ComponentOf {
+  using Type = T;
+};
+template <class T, int N>
+struct ComponentOf<Vec<T, N>> {
+  using Type = T;
+};
+
+// A vector's component type; any other type itself.
+template <class T>
+using Component = typename ComponentOf<T>::Type;
+
+template <Composite T, std::size_t I>
+using Member = std::remove_cvref_t<decltype(Reflection<T>::template get<I>(std::declval<T&>()))>;
+
+template <Composite T>
+using MemberIndices = std::make_index_sequence<Reflection<T>::count>;
+
+}  // namespace detail
+
+/// What a stream can hold: a scalar, a Vec, or a struct declared with STREAMDSL_STRUCT.
+template <class T>
+concept Storable = Scalar<T> || detail::Composite<T>;
+
+namespace detail {
+
+// Calls `visit` on each scalar of a T, or on each stand-in for one in something shaped like a T.
+template <Storable T, class Object, class Visit>
+constexpr void for_each_field(Object& object, Visit&& visit) {
+  if constexpr (Scalar<T>) {
+    visit(object);
+  } else {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      (for_each_field<Member<T, I>>(Reflection<T>::template get<I>(object), visit), ...);
+    }
+    (MemberIndices<T>{});
+  }
+}
+
+struct Field {
+  Type type = Type::none;
+  std::uint32_t offset = 0;
+};
+
+// Writes T's fields to `out`, when that is given, from position `next`. Returns the position after them.
+template <Storable T>
+constexpr std::size_t list_fields(Field* out, std::size_t next, std::size_t offset) {
+  if constexpr (Scalar<T>) {
+    if (out != nullptr) {
+      out[next] = {type_of<T>, static_cast<std::uint32_t>(offset)};
+    }
+    return next + 1;
+  } else {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      ((next = list_fields<Member<T, I>>(out, next, offset + Reflection<T>::offsets[I])), ...);
+    }
+    (MemberIndices<T>{});
+    return next;
+  }
+}
+
+template <Storable T>
+inline constexpr std::size_t field_count = list_fields<T>(nullptr, 0, 0);
+
+template <Storable T>
+inline constexpr auto fields_of = [] {
+  std::array<Field, field_count<T>> fields{};
+  list_fields<T>(fields.data(), 0, 0);
+  return fields;
+}();
+
+// How many fields lie before member I.
+template <Composite T, std::size_t I>
+inline constexpr std::size_t first_field = []<std::size_t... Before>(std::index_sequence<Before...>) {
+  return (std::size_t{0} + ... + field_count<Member<T, Before>>);
+}
+(std::make_index_sequence<I>{});
+
+}  // namespace detail
+}  // namespace streamdsl

@@ -1,0 +1,99 @@
+// Short vectors as the host holds them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "streamdsl/core/scalar.hpp"
+#include "streamdsl/core/swizzle.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+template <class T, int N>
+struct Components;
+
+template <class T>
+struct Components<T, 2> {
+  T x, y;
+};
+
+template <class T>
+struct Components<T, 3> {
+  T x, y, z;
+};
+
+template <class T>
+struct Components<T, 4> {
+  T x, y, z, w;
+};
+
+template <std::size_t I, class Vector>
+constexpr auto& component(Vector& vector) {
+  if constexpr (I == 0) {
+    return vector.x;
+  } else if constexpr (I == 1) {
+    return vector.y;
+  } else if constexpr (I == 2) {
+    static_assert(
+        requires { vector.z; }, "streamdsl: this vector has no z component");
+    return vector.z;
+  } else {
+    static_assert(
+        requires { vector.w; }, "streamdsl: this vector has no w component");
+    return vector.w;
+  }
+}
+
+}  // namespace detail
+
+/// Two to four scalars, packed with no padding, named x, y, z and w.
+template <Scalar T, int N>
+struct Vec : detail::Components<T, N>, detail::Swizzles<Vec<T, N>> {
+  constexpr Vec() : detail::Components<T, N>{} {}
+  constexpr Vec(T first, T second) requires(N == 2) : detail::Components<T, N>{first, second} {}
+  constexpr Vec(T first, T second, T third) requires(N == 3) : detail::Components<T, N>{first, second, third} {}
+  constexpr Vec(T first, T second, T third, T fourth) requires(N == 4)
+      : detail::Components<T, N>{first, second, third, fourth} {}
+
+  /// On the host, whole vectors compare, so that containers of them do.
+  friend constexpr bool operator==(const Vec& left, const Vec& right) {
+    bool equal = left.x == right.x && left.y == right.y;
+    if constexpr (N > 2) {
+      equal = equal && left.z == right.z;
+    }
+    if constexpr (N > 3) {
+      equal = equal && left.w == right.w;
+    }
+    return equal;
+  }
+};
+
+template <class T, int N>
+struct detail::Swizzler<Vec<T, N>> {
+  template <int... Component>
+  static constexpr Vec<T, sizeof...(Component)> pick(const Vec<T, N>& vector) {
+    return {component<Component>(vector)...};
+  }
+};
+
+#define STREAMDSL_DETAIL_VECTOR_NAMES(name, T) \
+  using name##2 = Vec<T, 2>;                   \
+  using name##3 = Vec<T, 3>;                   \
+  using name##4 = Vec<T, 4>
+
+STREAMDSL_DETAIL_VECTOR_NAMES(bool, bool);
+STREAMDSL_DETAIL_VECTOR_NAMES(char, std::int8_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(uchar, std::uint8_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(short, std::int16_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(ushort, std::uint16_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(int, std::int32_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(uint, std::uint32_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(long, std::int64_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(ulong, std::uint64_t);
+STREAMDSL_DETAIL_VECTOR_NAMES(float, float);
+STREAMDSL_DETAIL_VECTOR_NAMES(double, double);
+
+#undef STREAMDSL_DETAIL_VECTOR_NAMES
+
+}  // namespace streamdsl

@@ -1,0 +1,22 @@
+// Finds a barrier that part of a group might miss.
+#pragma once
+
+#include "streamdsl/ir/find_variation.hpp"
+
+namespace streamdsl::detail::ir {
+
+constexpr bool check_barriers(const Program& program) {
+  if (program.group.rank == 0) {
+    return true;
+  }
+  List<Behaviour> found(program.size);
+  find_variation(program, whole_group, found.data);
+  for (Id id = 0; id < program.size; ++id) {
+    if (program.code[id].op == Op::barrier && found[id].divergent) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace streamdsl::detail::ir

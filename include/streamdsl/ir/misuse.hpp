@@ -1,0 +1,51 @@
+// Mistakes found while a kernel is captured, and the compile error for each.
+#pragma once
+
+namespace streamdsl::detail::ir {
+
+enum class Misuse {
+  none,
+  value_left_scope,
+  native_jump,
+  jump_outside_loop,
+  empty_branch,
+  host_state_changed,
+  output_unset,
+  divergent_barrier,
+  literal_does_not_fit,
+  no_such_axis,
+  zero_step,
+  wrote_to_copy,
+  zeroed_array_in_loop,
+};
+
+template <Misuse Found>
+constexpr bool report() {
+  using enum Misuse;
+  static_assert(Found != value_left_scope,
+                "streamdsl: a value is used outside the loop or branch that computed it; keep it in it.var(...)");
+  static_assert(Found != native_jump,
+                "streamdsl: a native break or return leaves a device loop; use it.break_() or it.return_()");
+  static_assert(Found != jump_outside_loop,
+                "streamdsl: it.break_() and it.continue_() need an enclosing it.range or sd::while_ loop");
+  static_assert(Found != empty_branch,
+                "streamdsl: the body of sd::if_ does nothing on the device; to leave, use it.return_(), it.break_() "
+                "or it.continue_(), and to change a value, make it with it.var(...)");
+  static_assert(Found != host_state_changed,
+                "streamdsl: a host variable or Value changes inside a device loop or branch; make it with it.var(...)");
+  static_assert(Found != output_unset,
+                "streamdsl: an Out is not set on every path; set it before any branch, loop or return, or use InOut");
+  static_assert(Found != divergent_barrier,
+                "streamdsl: a barrier is under a condition that varies within the group; every instance must reach it");
+  static_assert(Found != literal_does_not_fit,
+                "streamdsl: an integer constant does not fit its destination; use sd::cast<T> to wrap it");
+  static_assert(Found != no_such_axis, "streamdsl: there is no such axis; axes run from 0 to the rank minus 1");
+  static_assert(Found != zero_step, "streamdsl: the step of it.range is zero");
+  static_assert(Found != wrote_to_copy,
+                "streamdsl: a copy of an InOut is written; pass the InOut by reference, or copy it with it.var(...)");
+  static_assert(Found != zeroed_array_in_loop,
+                "streamdsl: a shared array is zeroed once, so declare it outside the loop, or as sd::uninitialized");
+  return Found == none;
+}
+
+}  // namespace streamdsl::detail::ir

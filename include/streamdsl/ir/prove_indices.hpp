@@ -1,0 +1,106 @@
+// Marks the indices that cannot leave their array or stream, so that backends need not clamp them.
+#pragma once
+
+#include <cstdint>
+
+#include "streamdsl/ir/list.hpp"
+#include "streamdsl/ir/program.hpp"
+
+namespace streamdsl::detail::ir {
+
+// The values that an int32 can take, both ends included.
+struct Interval {
+  std::int64_t low = -max_extent - 1;
+  std::int64_t high = max_extent;
+};
+
+// These rules need operands that are not negative.
+constexpr Interval interval_of_naturals(Op op, Interval a, Interval b) {
+  switch (op) {
+    case Op::multiply:
+      return {a.low * b.low, a.high * b.high};
+    case Op::divide:
+      return b.low > 0 ? Interval{a.low / b.high, a.high / b.low} : Interval{0, a.high};
+    case Op::remainder:
+      return {0, b.low > 0 && b.high <= a.high ? b.high - 1 : a.high};
+    case Op::shift_left:
+      return b.high < 32 ? Interval{a.low << b.low, a.high << b.high} : Interval{};
+    case Op::shift_right:
+      return b.high < 32 ? Interval{a.low >> b.high, a.high >> b.low} : Interval{};
+    case Op::bit_or:
+    case Op::bit_xor:
+      return {0, static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(a.high | b.high) + 1)) - 1};
+    default:
+      return {};
+  }
+}
+
+constexpr Interval interval_of(const Program& program, const Instruction& instruction, Interval a, Interval b) {
+  const auto least = [](std::int64_t x, std::int64_t y) { return x < y ? x : y; };
+  const auto most = [](std::int64_t x, std::int64_t y) { return x < y ? y : x; };
+  switch (instruction.op) {
+    case Op::constant:
+      return {from_bits<std::int32_t>(instruction.bits), from_bits<std::int32_t>(instruction.bits)};
+    case Op::group_index:
+      return {0, program.group[instruction.part] - 1};
+    case Op::extent:
+    case Op::domain_extent:
+    case Op::group_id:
+      return {0, max_extent};
+    case Op::count_begin:
+      return {a.low, most(a.low, b.high - 1)};
+    case Op::add:
+      return {a.low + b.low, a.high + b.high};
+    case Op::subtract:
+      return {a.low - b.high, a.high - b.low};
+    case Op::min:
+      return {least(a.low, b.low), least(a.high, b.high)};
+    case Op::max:
+      return {most(a.low, b.low), most(a.high, b.high)};
+    case Op::bit_and:
+      return a.low < 0 && b.low < 0
+                 ? Interval{}
+                 : Interval{0, least(a.low < 0 ? max_extent : a.high, b.low < 0 ? max_extent : b.high)};
+    default:
+      return a.low >= 0 && b.low >= 0 ? interval_of_naturals(instruction.op, a, b) : Interval{};
+  }
+}
+
+// Whether `index` is the counter of a loop that ends at the extent of this very axis.
+constexpr bool counts_to_extent(const Program& program, const Instruction& index, int resource, int axis) {
+  if (index.op != Op::count_begin) {
+    return false;
+  }
+  const Instruction& end = program.code[index.operands[1]];
+  return end.op == Op::extent && end.resource == resource && end.part == axis;
+}
+
+// `code` is the program's own.
+constexpr void prove_indices(const Program& program, Instruction* code) {
+  if (!program.contains(Op::locate)) {
+    return;
+  }
+  List<Interval> intervals(program.size);
+  const auto operand = [&](const Instruction& instruction, int slot) {
+    return instruction.operands[slot] == no_id ? Interval{} : intervals.data[instruction.operands[slot]];
+  };
+  for (Id id = 0; id < program.size; ++id) {
+    Instruction& instruction = code[id];
+    if (instruction.op == Op::locate) {
+      const Resource& resource = program.resources[instruction.resource];
+      for (int axis = 0; axis < resource.extents.rank; ++axis) {
+        const Interval index = operand(instruction, axis);
+        const bool below_extent = is_array(resource.role) ? index.high < resource.extents[axis]
+                                                          : counts_to_extent(program, code[instruction.operands[axis]],
+                                                                             instruction.resource, axis);
+        instruction.flags |= index.low >= 0 && below_extent ? 1U << axis : 0U;
+      }
+    } else if (instruction.type == Type::i32) {
+      const Interval found = interval_of(program, instruction, operand(instruction, 0), operand(instruction, 1));
+      const bool may_wrap = found.low < Interval{}.low || found.high > Interval{}.high;
+      intervals.data[id] = may_wrap ? Interval{} : found;
+    }
+  }
+}
+
+}  // namespace streamdsl::detail::ir

@@ -1,0 +1,142 @@
+// Changes of type: cast, bit_cast and make.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "streamdsl/lang/operators.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+template <Storable To>
+struct Cast {
+  template <class X>
+  constexpr auto operator()(const X& x) const {
+    using From = ElementOf<X>;
+    if constexpr (std::same_as<From, To>) {
+      return Value<To>(x);
+    } else if constexpr (Vector<From> || Vector<To>) {
+      constexpr int size = VectorAmong<From, To>::size;
+      return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        using Result = Vec<Component<To>, size>;
+        return Value<Result>(Fields<Result>{{read_cast<Component<To>>(component_or_self<I>(x))...}});
+      }
+      (std::make_index_sequence<size>{});
+    } else {
+      static_assert(Scalar<From> && Scalar<To>, "streamdsl: sd::cast takes scalars and vectors; use sd::make<T>");
+      return scalar_cast<To>(x);
+    }
+  }
+};
+
+template <std::size_t Size>
+using Unsigned = std::conditional_t<
+    Size == 1, std::uint8_t,
+    std::conditional_t<Size == 2, std::uint16_t, std::conditional_t<Size == 4, std::uint32_t, std::uint64_t>>>;
+
+template <Storable To>
+struct BitCast {
+  template <class X>
+  constexpr Value<To> operator()(const X& x) const {
+    using From = ElementOf<X>;
+    using Source = Component<From>;
+    using Target = Component<To>;
+    static_assert(sizeof(From) == sizeof(To) && Scalar<Source> && Scalar<Target> && !std::same_as<Target, bool>,
+                  "streamdsl: sd::bit_cast takes a scalar or vector to another of the same size, other than bool");
+    const Fields<From> from = read(x);
+    Fields<To> to;
+    for (int field = 0; field < to.count; ++field) {
+      if constexpr (sizeof(Source) == sizeof(Target)) {
+        to.at[field] = reinterpret<Target, Source>(from.at[field]);
+      } else {
+        to.at[field] =
+            reinterpret<Target, Unsigned<sizeof(Target)>>(bytes_at<Source>(from.at, field * int{sizeof(Target)}));
+      }
+    }
+    return Value<To>(to);
+  }
+
+ private:
+  // One component's worth of bytes, in little-endian order, starting `offset` bytes into the source.
+  template <class Source>
+  static constexpr Operand bytes_at(const Operand* source, int offset) {
+    constexpr int width = sizeof(Component<To>);
+    constexpr int step = sizeof(Source);
+    using Word = std::conditional_t<width == 8 || step == 8, std::uint64_t, std::uint32_t>;
+    Value<Word> bytes;
+    for (int at = offset; at < offset + width; at += step) {
+      const auto part = value_of<Unsigned<step>>(reinterpret<Unsigned<step>, Source>(source[at / step]));
+      bytes |= scalar_cast<Word>(part) >> (8 * (at % step)) << (8 * (at - offset));
+    }
+    return read_cast<Unsigned<width>>(bytes);
+  }
+};
+
+template <Composite T>
+struct Make {
+  template <class... Arguments>
+  constexpr Value<T> operator()(const Arguments&... arguments) const {
+    Fields<T> fields;
+    Operand* next = fields.at;
+    if constexpr (Vector<T>) {
+      constexpr std::size_t given = (field_count<ElementOf<Arguments>> + ...);
+      static_assert(given == 1 || given == field_count<T>,
+                    "streamdsl: sd::make needs one value for each component, or one for them all");
+      while (next != fields.at + fields.count) {
+        (put<PieceFor<ElementOf<Arguments>>>(next, arguments), ...);
+      }
+    } else {
+      static_assert(sizeof...(Arguments) == Reflection<T>::count,
+                    "streamdsl: sd::make needs one value for each member, in the order of STREAMDSL_STRUCT");
+      [&]<std::size_t... I>(std::index_sequence<I...>) {
+        (put<Member<T, I>>(next, arguments), ...);
+      }
+      (std::index_sequence_for<Arguments...>{});
+    }
+    return Value<T>(fields);
+  }
+
+ private:
+  template <class Given>
+  using PieceFor =
+      std::conditional_t<Vector<Given>,
+                         Vec<std::conditional_t<Vector<T>, Component<T>, int>, Vector<Given> ? vector_size<Given> : 2>,
+                         Component<T>>;
+
+  // Host integers wrap into a smaller member, as they would in a C++ constructor call.
+  template <class Part, class X>
+  static constexpr void put(Operand*& next, const X& x) {
+    if constexpr (is_host_scalar<X> && std::integral<ElementOf<X>> && std::integral<Part>) {
+      *next++ = read_cast<Part>(x);
+    } else {
+      const Fields<Part> part = read_as<Part>(x);
+      for (const Operand& operand : part.at) {
+        *next++ = operand;
+      }
+    }
+  }
+};
+
+}  // namespace detail
+
+/// Converts as static_cast does, for each component of a vector. Float to integer saturates, and NaN gives 0.
+template <Storable T, detail::AnyOperand X>
+constexpr auto cast(const X& x) {
+  return detail::invoke<detail::Cast<T>>(x);
+}
+
+/// The same bits as another scalar or vector type of the same size.
+template <Storable T, detail::AnyOperand X>
+constexpr auto bit_cast(const X& x) {
+  return detail::invoke<detail::BitCast<T>>(x);
+}
+
+/// A struct from its members, or a vector from scalars and shorter vectors. One scalar fills a whole vector.
+template <detail::Composite T, detail::AnyOperand... Arguments>
+constexpr auto make(const Arguments&... arguments) {
+  return detail::invoke<detail::Make<T>>(arguments...);
+}
+
+}  // namespace streamdsl

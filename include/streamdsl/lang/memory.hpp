@@ -1,0 +1,134 @@
+// Indexed access to streams and arrays.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "streamdsl/lang/operators.hpp"
+
+namespace streamdsl::detail {
+
+// Saturates, so that an index beyond int32 stays out of range.
+template <class X>
+constexpr Value<std::int32_t> to_index(const X& x) {
+  static_assert(std::integral<ElementOf<X>>, "streamdsl: an index must be an integer; use sd::cast<int>(...)");
+  using T = Promoted<X>;
+  Value<T> index = scalar_cast<T>(x);
+  if constexpr (std::same_as<T, std::int32_t>) {
+    return index;
+  } else {
+    if constexpr (std::is_signed_v<T>) {
+      index = operate_in<Op::max, T>(index, -1);
+    }
+    return scalar_cast<std::int32_t>(operate_in<Op::min, T>(index, max_extent));
+  }
+}
+
+// One resource of the program being built.
+struct Memory {
+  Builder* builder = nullptr;
+  int resource = 0;
+
+  template <Storable T, int N, class... Indices>
+  [[nodiscard]] constexpr Fields<T> load(const Indices&... indices) const {
+    static_assert(sizeof...(Indices) == N, "streamdsl: give one index for each axis, slowest first");
+    const Operand location =
+        emit_with(*builder, {.op = Op::locate, .resource = resource}, Type::i32, {handle_of(to_index(indices))...});
+    return emit_fields<T>(*builder, {.op = Op::load, .operands = {location.id, -1, -1, -1}, .resource = resource});
+  }
+
+  [[nodiscard]] constexpr Value<std::int32_t> extent(int axis) const {
+    if (axis < 0 || axis >= builder->resources[resource].extents.rank) {
+      builder->refuse(Misuse::no_such_axis);
+    }
+    return value_of<std::int32_t>(
+        emit(*builder, {.op = Op::extent, .type = Type::i32, .resource = resource, .part = axis}));
+  }
+};
+
+// Turns the load that a slot holds into a store or an atomic at the same place.
+constexpr Operand access_again(const Operand& load, Op op, const Operand& value, unsigned flags = 0,
+                               const Operand* expected = nullptr) {
+  Builder& builder = *load.builder;
+  ir::Instruction access = builder.code[load.id];
+  access.op = op;
+  access.flags = flags;
+  access.operands[1] = value.id_in(builder, access.type);
+  access.operands[2] = expected == nullptr ? ir::no_id : expected->id_in(builder, access.type);
+  return emit(builder, access);
+}
+
+// An element that can be written, such as `s(i)`. It is loaded when it is made; an unused load is dropped later.
+template <class T>
+class Slot : public Parts<T, Slot> {
+ public:
+  constexpr explicit Slot(Bound bound) : Parts<T, Slot>(bound) {}
+  constexpr Slot(const Slot&) = default;
+
+  constexpr void operator=(const Slot& other) && { store(*this, other); }
+
+  template <Eager X>
+  constexpr void operator=(const X& x) && {
+    store(*this, x);
+  }
+
+  template <Eager X>
+  constexpr void operator=(const X& /*x*/) & {
+    static_assert(never<X>,
+                  "streamdsl: a named copy of an element cannot be assigned to; write s(i) = ... to store, or use "
+                  "it.var(s(i)) for a variable");
+  }
+};
+
+template <class T, Eager X>
+constexpr void store(const Slot<T>& slot, const X& x) {
+  const Fields<T> loads = handles_of(slot);
+  const Fields<T> values = read_as<T>(x, loads.at[0].builder);
+  for (int field = 0; field < loads.count; ++field) {
+    access_again(loads.at[field], Op::store, values.at[field]);
+  }
+}
+
+// A private or shared array. Its indices clamp.
+template <Storable T, int N>
+class Array {
+ public:
+  constexpr explicit Array(Memory memory) : memory_(memory) {}
+
+  template <Eager... Indices>
+  constexpr Slot<T> operator()(const Indices&... indices) const {
+    return Slot<T>(Bound{memory_.load<T, N>(indices...).at});
+  }
+
+  template <Eager X>
+  constexpr Slot<T> operator[](const X& index) const {
+    return (*this)(index);
+  }
+
+  [[nodiscard]] constexpr int extent(int axis) const {
+    return static_cast<int>(memory_.builder->resources[memory_.resource].extents[axis]);
+  }
+
+ private:
+  Memory memory_;
+};
+
+// A copy would look like a new array, as a Var's copy is a new variable, yet share the elements.
+template <Storable T, int N>
+class PrivateArray : public Array<T, N> {
+ public:
+  using Array<T, N>::Array;
+
+  STREAMDSL_DETAIL_REFUSE("a private array cannot be copied; pass it by reference")
+  PrivateArray(const PrivateArray&);
+};
+
+template <Storable T, int... Extents>
+constexpr Memory declare_array(Builder& builder, ir::Role role) {
+  static_assert(sizeof...(Extents) >= 1 && sizeof...(Extents) <= max_rank && ((Extents > 0) && ...),
+                "streamdsl: an array has one to four extents, each above zero");
+  return {&builder, builder.resources.push(ir::resource_of<T>(role, {sizeof...(Extents), {Extents...}}))};
+}
+
+}  // namespace streamdsl::detail

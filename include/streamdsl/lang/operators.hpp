@@ -1,0 +1,177 @@
+// The C++ operators, for host vectors, kernel values and lazy expressions.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "streamdsl/lang/invoke.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+template <Op op, Scalar T, class... Arguments>
+constexpr auto operate_in(const Arguments&... arguments) {
+  return value_of<std::conditional_t<ir::is_comparison(op), bool, T>>(operate<op, T>(read_cast<T>(arguments)...));
+}
+
+template <class... Arguments>
+constexpr void require_integers() {
+  static_assert((std::integral<ElementOf<Arguments>> && ...),
+                "streamdsl: this operation takes integers; for floats use sd::fmod, or sd::bit_cast<T> for their bits");
+}
+
+template <Op op>
+struct Arithmetic {
+  template <class... Arguments>
+  constexpr auto operator()(const Arguments&... arguments) const {
+    return operate_in<op, Promoted<Arguments...>>(arguments...);
+  }
+};
+
+template <Op op>
+struct Reversed {
+  constexpr auto operator()(const auto& left, const auto& right) const { return Arithmetic<op>{}(right, left); }
+};
+
+template <Op op>
+struct IntegerArithmetic {
+  template <class... Arguments>
+  constexpr auto operator()(const Arguments&... arguments) const {
+    require_integers<Arguments...>();
+    constexpr bool keeps_bool =
+        op >= Op::bit_and && op <= Op::bit_xor && (std::same_as<ElementOf<Arguments>, bool> && ...);
+    return operate_in<op, std::conditional_t<keeps_bool, bool, Promoted<Arguments...>>>(arguments...);
+  }
+};
+
+template <Op op>
+struct Logical {
+  constexpr auto operator()(const auto&... arguments) const { return operate_in<op, bool>(arguments...); }
+};
+
+template <Op op>
+struct Shift {
+  template <class Left, class Right>
+  constexpr auto operator()(const Left& left, const Right& right) const {
+    require_integers<Left, Right>();
+    using T = Promoted<Left>;
+    return operate_in<op, T>(left, operate_in<Op::bit_and, T>(right, 8 * sizeof(T) - 1));
+  }
+};
+
+struct Positive {
+  template <class X>
+  constexpr auto operator()(const X& x) const {
+    return scalar_cast<Promoted<X>>(x);
+  }
+};
+
+template <class... Arguments>
+concept OperatorArguments = (AnyOperand<Arguments> && ...) &&
+                            ((Symbolic<Arguments> || Lazy<Arguments> || Vector<Arguments>) || ...);
+
+template <class Left, class Right>
+concept EqualityArguments = OperatorArguments<Left, Right> && !(OnHost<Left> && OnHost<Right>);
+
+// `left = left op right`, with the type of `left`. Integers wrap into it, as in C++.
+template <class F>
+struct Updated {
+  template <class Left, class Right>
+  constexpr auto operator()(const Left& left, const Right& right) const {
+    using T = ElementOf<Left>;
+    const auto result = Componentwise<F>{}(left, right);
+    if constexpr (std::integral<T> && std::integral<ElementOf<decltype(result)>>) {
+      return scalar_cast<T>(result);
+    } else {
+      return Value<T>(result);
+    }
+  }
+};
+
+// Streams and views specialise this.
+template <class Target>
+struct Updater {
+  template <class F, class Left, class Right>
+  static constexpr void update(Left&& left, const Right& right) {
+    std::forward<Left>(left) = detail::invoke<F>(left, right);
+  }
+};
+
+template <class Left>
+concept Updatable = OperatorArguments<std::remove_cvref_t<Left>>;
+
+template <class F, class Left, class Right>
+constexpr decltype(auto) update(Left&& left, const Right& right) {
+  Updater<std::remove_cvref_t<Left>>::template update<Updated<F>>(std::forward<Left>(left), right);
+  // A temporary, such as `s(i)`, still holds the old value, so it is not handed on.
+  if constexpr (std::is_lvalue_reference_v<Left>) {
+    return left;
+  }
+}
+
+}  // namespace detail
+
+#define STREAMDSL_DETAIL_UNARY(symbol, F)                       \
+  template <detail::OperatorArguments X>                        \
+  constexpr auto operator symbol(const X& x) {                  \
+    return detail::invoke<detail::Componentwise<detail::F>>(x); \
+  }
+
+#define STREAMDSL_DETAIL_BINARY(symbol, F, Concept)                       \
+  template <class Left, class Right>                                      \
+  requires detail::Concept<Left, Right>                                   \
+  constexpr auto operator symbol(const Left& left, const Right& right) {  \
+    return detail::invoke<detail::Componentwise<detail::F>>(left, right); \
+  }
+
+#define STREAMDSL_DETAIL_COMPOUND(symbol, compound, F)                          \
+  STREAMDSL_DETAIL_BINARY(symbol, F, OperatorArguments)                         \
+  template <detail::Updatable Left, detail::AnyOperand Right>                   \
+  constexpr decltype(auto) operator compound(Left&& left, const Right& right) { \
+    return detail::update<detail::F>(std::forward<Left>(left), right);          \
+  }
+
+#define STREAMDSL_DETAIL_STEP(symbol, compound)     \
+  template <detail::Symbolic X>                     \
+  constexpr decltype(auto) operator symbol(X&& x) { \
+    return std::forward<X>(x) compound 1;           \
+  }                                                 \
+  template <detail::Symbolic X>                     \
+  constexpr auto operator symbol(X&& x, int) {      \
+    const Value<detail::ElementOf<X>> before = x;   \
+    std::forward<X>(x) compound 1;                  \
+    return before;                                  \
+  }
+
+STREAMDSL_DETAIL_UNARY(+, Positive)
+STREAMDSL_DETAIL_UNARY(-, Arithmetic<detail::Op::negate>)
+STREAMDSL_DETAIL_UNARY(~, IntegerArithmetic<detail::Op::bit_not>)
+STREAMDSL_DETAIL_UNARY(!, Logical<detail::Op::bit_not>)
+STREAMDSL_DETAIL_COMPOUND(+, +=, Arithmetic<detail::Op::add>)
+STREAMDSL_DETAIL_COMPOUND(-, -=, Arithmetic<detail::Op::subtract>)
+STREAMDSL_DETAIL_COMPOUND(*, *=, Arithmetic<detail::Op::multiply>)
+STREAMDSL_DETAIL_COMPOUND(/, /=, Arithmetic<detail::Op::divide>)
+STREAMDSL_DETAIL_COMPOUND(%, %=, IntegerArithmetic<detail::Op::remainder>)
+STREAMDSL_DETAIL_COMPOUND(&, &=, IntegerArithmetic<detail::Op::bit_and>)
+STREAMDSL_DETAIL_COMPOUND(|, |=, IntegerArithmetic<detail::Op::bit_or>)
+STREAMDSL_DETAIL_COMPOUND(^, ^=, IntegerArithmetic<detail::Op::bit_xor>)
+STREAMDSL_DETAIL_COMPOUND(<<, <<=, Shift<detail::Op::shift_left>)
+STREAMDSL_DETAIL_COMPOUND(>>, >>=, Shift<detail::Op::shift_right>)
+STREAMDSL_DETAIL_BINARY(&&, Logical<detail::Op::bit_and>, OperatorArguments)
+STREAMDSL_DETAIL_BINARY(||, Logical<detail::Op::bit_or>, OperatorArguments)
+STREAMDSL_DETAIL_BINARY(<, Arithmetic<detail::Op::less>, OperatorArguments)
+STREAMDSL_DETAIL_BINARY(<=, Arithmetic<detail::Op::less_equal>, OperatorArguments)
+STREAMDSL_DETAIL_BINARY(>, Reversed<detail::Op::less>, OperatorArguments)
+STREAMDSL_DETAIL_BINARY(>=, Reversed<detail::Op::less_equal>, OperatorArguments)
+STREAMDSL_DETAIL_BINARY(==, Arithmetic<detail::Op::equal>, EqualityArguments)
+STREAMDSL_DETAIL_BINARY(!=, Arithmetic<detail::Op::not_equal>, EqualityArguments)
+STREAMDSL_DETAIL_STEP(++, +=)
+STREAMDSL_DETAIL_STEP(--, -=)
+
+#undef STREAMDSL_DETAIL_UNARY
+#undef STREAMDSL_DETAIL_BINARY
+#undef STREAMDSL_DETAIL_COMPOUND
+#undef STREAMDSL_DETAIL_STEP
+
+}  // namespace streamdsl

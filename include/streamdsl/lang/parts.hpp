@@ -1,0 +1,97 @@
+// Gives a stand-in for a T the same members as a T, each a stand-in of the same family.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include "streamdsl/core/config.hpp"
+#include "streamdsl/core/reflection.hpp"
+#include "streamdsl/lang/operand.hpp"
+#include "streamdsl/lang/traits.hpp"
+
+namespace streamdsl::detail {
+
+// An operand for each scalar field of a T.
+template <Storable T>
+struct Fields {
+  static constexpr int count = static_cast<int>(field_count<T>);
+  Operand at[field_count<T>];
+
+  static constexpr Type type(int field) { return fields_of<T>.data()[field].type; }
+};
+
+// Selects the constructor that takes such operands as they are.
+struct Bound {
+  const Operand* operands;
+};
+
+template <class Derived>
+struct NoSwizzles {};
+
+// Named members here and in derived classes would hide the members of a user's struct, so there are none.
+template <class T, template <class> class Family>
+struct Parts : Reflection<T>::template Members<Family>,
+               std::conditional_t<Vector<T>, Swizzles<Family<T>>, NoSwizzles<Family<T>>>,
+               DeviceValue<T> {
+  constexpr explicit Parts(Bound bound) : Parts(bound, MemberIndices<T>{}) {}
+
+ private:
+  template <std::size_t... I>
+  constexpr Parts(Bound bound, std::index_sequence<I...>)
+      : Reflection<T>::template Members<Family>{Family<Member<T, I>>(Bound{bound.operands + first_field<T, I>})...} {}
+};
+
+template <Scalar T, template <class> class Family>
+class Parts<T, Family> : public DeviceValue<T> {
+ public:
+  constexpr explicit Parts(Bound bound) : handle_(*bound.operands) {}
+
+  STREAMDSL_DETAIL_REFUSE("a native if, while or ?: cannot test a device value; use sd::if_, sd::while_ or sd::select")
+  explicit operator bool() const;
+
+  // The value, the variable or the load that this stands for.
+  friend constexpr const Operand& handle_of(const Parts& parts) { return parts.handle_; }
+  friend constexpr Operand& handle_of(Parts& parts) { return parts.handle_; }
+
+ private:
+  Operand handle_;
+};
+
+// The handles of a stand-in, or the literals of a host value.
+template <Eager X>
+constexpr Fields<ElementOf<X>> handles_of(const X& x) {
+  using T = ElementOf<X>;
+  if constexpr (Scalar<X>) {
+    return {{literal(x)}};
+  } else if constexpr (Scalar<T>) {
+    return {{handle_of(x)}};
+  } else {
+    Fields<T> fields;
+    Operand* next = fields.at;
+    for_each_field<T>(x, [&](const auto& field) { *next++ = handles_of(field).at[0]; });
+    return fields;
+  }
+}
+
+// The host value of literals.
+template <Storable T>
+constexpr T to_host(const Fields<T>& fields) {
+  T value{};
+  const Operand* next = fields.at;
+  for_each_field<T>(value, [&]<class Field>(Field& field) { field = from_bits<Field>((next++)->bits); });
+  return value;
+}
+
+// Emits one instruction for each field. It gets the field's type and number.
+template <Storable T>
+constexpr Fields<T> emit_fields(Builder& builder, ir::Instruction instruction) {
+  Fields<T> fields;
+  for (int field = 0; field < fields.count; ++field) {
+    instruction.type = fields.type(field);
+    instruction.part = field;
+    fields.at[field] = emit(builder, instruction);
+  }
+  return fields;
+}
+
+}  // namespace streamdsl::detail

@@ -1,0 +1,119 @@
+// The parameters through which a statement kernel sees its arguments.
+#pragma once
+
+#include <cstdint>
+
+#include "streamdsl/lang/memory.hpp"
+#include "streamdsl/lang/select.hpp"
+#include "streamdsl/lang/var.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+template <class T>
+class Output : public Parts<T, Output>, public WriteOnly {
+ public:
+  constexpr explicit Output(Bound bound) : Parts<T, Output>(bound) {}
+  constexpr Output(const Output&) = default;
+
+  template <Eager X>
+  constexpr void operator=(const X& x) const {
+    write_variables(*this, x);
+  }
+
+  STREAMDSL_DETAIL_REFUSE("an Out is write-only; to read or update it use InOut, or accumulate in it.var(...)")
+  void operator=(const Output&) const;
+};
+
+}  // namespace detail
+
+/// This instance's element of an input, which may be any expression. N, unless 0, pins the rank.
+template <Storable T, int N = 0>
+class In : public Value<T> {
+ public:
+  using Value<T>::Value;
+  using Value<T>::operator=;
+};
+
+/// This instance's element of an output. It is write-only, and must be set on every path.
+template <Storable T, int N = 0>
+class Out : public detail::Output<T> {
+ public:
+  using detail::Output<T>::Output;
+  using detail::Output<T>::operator=;
+};
+
+/// This instance's element of a stream that is read and written. A copy holds the value at that moment, read-only.
+template <Storable T, int N = 0>
+class InOut : public Var<T> {
+ public:
+  constexpr explicit InOut(detail::Bound bound) : Var<T>(bound) {}
+  constexpr InOut(const InOut& other) : Var<T>(detail::Bound{detail::copy_variables(other, detail::frozen).at}) {}
+
+  using Var<T>::operator=;
+  constexpr InOut& operator=(const InOut&) = default;
+};
+
+/// A host value, the same in every instance.
+template <Storable T>
+class Uniform : public Value<T> {
+ public:
+  using Value<T>::Value;
+  using Value<T>::operator=;
+};
+
+/// A stream that is read at any position.
+template <Storable T, int N = 1>
+class Gather {
+ public:
+  constexpr explicit Gather(detail::Memory memory) : memory_(memory) {}
+
+  /// The element, with each index clamped to the edge. Zero if the stream is empty.
+  template <detail::Eager... Indices>
+  constexpr Value<T> operator()(const Indices&... indices) const {
+    return Value<T>(memory_.load<T, N>(indices...));
+  }
+
+  template <detail::Eager X>
+  constexpr Value<T> operator[](const X& index) const {
+    return (*this)(index);
+  }
+
+  /// The element, or `fallback` outside the stream.
+  template <detail::Eager Fallback, detail::Eager... Indices>
+  constexpr Value<T> get_or(const Fallback& fallback, const Indices&... indices) const {
+    Value<bool> inside = true;
+    int axis = 0;
+    ((inside = inside && cast<std::uint32_t>(detail::to_index(indices)) < cast<std::uint32_t>(extent(axis++))), ...);
+    return streamdsl::select(inside, (*this)(indices...), Value<T>(detail::read_as<T>(fallback, memory_.builder)));
+  }
+
+  [[nodiscard]] constexpr Value<std::int32_t> extent(int axis) const { return memory_.extent(axis); }
+
+ private:
+  detail::Memory memory_;
+};
+
+/// A stream that is written, and read, at any position. Out of range, stores are dropped and reads are zero.
+template <Storable T, int N = 1>
+class Scatter {
+ public:
+  constexpr explicit Scatter(detail::Memory memory) : memory_(memory) {}
+
+  template <detail::Eager... Indices>
+  constexpr detail::Slot<T> operator()(const Indices&... indices) const {
+    return detail::Slot<T>(detail::Bound{memory_.load<T, N>(indices...).at});
+  }
+
+  template <detail::Eager X>
+  constexpr detail::Slot<T> operator[](const X& index) const {
+    return (*this)(index);
+  }
+
+  [[nodiscard]] constexpr Value<std::int32_t> extent(int axis) const { return memory_.extent(axis); }
+
+ private:
+  detail::Memory memory_;
+};
+
+}  // namespace streamdsl

@@ -1,0 +1,86 @@
+// Counted loops on the device, written as range-for.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "streamdsl/lang/select.hpp"
+
+namespace streamdsl::detail {
+
+// The loop in the program always counts by one. Another step scales the counter.
+template <std::integral T>
+class Range {
+ public:
+  struct End {};
+
+  class Iterator {
+   public:
+    constexpr explicit Iterator(const Range& range) : range_(range) {
+      Builder& builder = *range.builder_;
+      const ir::Id first = handle_of(range.first_).id_in(builder, counter_type());
+      const ir::Id last = handle_of(range.last_).id_in(builder, counter_type());
+      counter_ = {&builder,
+                  builder.open({.op = Op::count_begin, .type = counter_type(), .operands = {first, last, -1, -1}})};
+    }
+    Iterator(const Iterator&) = delete;
+    Iterator& operator=(const Iterator&) = delete;
+
+    constexpr ~Iterator() {
+      if (!finished_) {
+        range_.builder_->refuse(Misuse::native_jump);
+      }
+      range_.builder_->close(Op::loop_end);
+    }
+
+    constexpr Value<T> operator*() const {
+      return range_.stepped_ ? range_.origin_ + scalar_cast<T>(value_of<Bits<T>>(counter_)) * range_.step_
+                             : value_of<T>(counter_);
+    }
+
+    constexpr Iterator& operator++() { return *this; }
+
+    constexpr bool operator!=(End /*end*/) {
+      finished_ = !range_.builder_->next_run();
+      return !finished_;
+    }
+
+   private:
+    [[nodiscard]] constexpr Type counter_type() const { return range_.stepped_ ? type_of<Bits<T>> : type_of<T>; }
+
+    const Range& range_;
+    Operand counter_;
+    bool finished_ = false;
+  };
+
+  constexpr Range(Builder& builder, const Value<T>& begin, const Value<T>& end)
+      : builder_(&builder), first_(begin), last_(end) {}
+
+  // The trips are counted beforehand, so that a counter near the end of its type cannot wrap and run on.
+  template <class Step>
+  constexpr Range(Builder& builder, const Value<T>& begin, const Value<T>& end, const Step& step)
+      : builder_(&builder), origin_(begin), step_(scalar_cast<T>(step)), stepped_(true) {
+    if (handle_of(step_).builder == nullptr && handle_of(step_).bits == 0) {
+      builder.refuse(Misuse::zero_step);
+    }
+    const Value<bool> rising = step > ElementOf<Step>{0};
+    const auto low = streamdsl::select(rising, begin, end);
+    const auto high = streamdsl::select(rising, end, begin);
+    const auto stride = scalar_cast<Bits<T>>(streamdsl::select(rising, step_, -step_));
+    const auto trips = (scalar_cast<Bits<T>>(high - low) - 1U) / stride + 1U;
+    last_ = value_of<T>(handle_of(streamdsl::select(low < high && stride != 0U, trips, Bits<T>{0})));
+  }
+
+  [[nodiscard]] constexpr Iterator begin() const { return Iterator(*this); }
+  [[nodiscard]] constexpr End end() const { return {}; }
+
+ private:
+  Builder* builder_;
+  Value<T> first_;
+  Value<T> last_;
+  Value<T> origin_;
+  Value<T> step_;
+  bool stepped_ = false;
+};
+
+}  // namespace streamdsl::detail

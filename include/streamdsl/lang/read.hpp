@@ -1,0 +1,99 @@
+// Reads any operand, and converts it as assignment does: never narrowing.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "streamdsl/core/error.hpp"
+#include "streamdsl/lang/parts.hpp"
+
+namespace streamdsl::detail {
+
+// Bases that say how a stand-in is read.
+struct ReadsVariable {};
+struct WriteOnly {};
+struct FromHost {};  // A host scalar, or a value computed from host scalars alone.
+
+template <class X>
+inline constexpr bool is_host_scalar = Scalar<X> || std::is_base_of_v<FromHost, X>;
+
+// A host double takes the type of a float that it meets.
+template <class X>
+inline constexpr bool is_weak = is_host_scalar<X>&& std::same_as<ElementOf<X>, double>;
+
+template <Eager X>
+constexpr Fields<ElementOf<X>> read(const X& x) {
+  static_assert(!std::is_base_of_v<WriteOnly, X>,
+                "streamdsl: an Out is write-only; to read or update it use InOut, or accumulate in it.var(...)");
+  Fields<ElementOf<X>> fields = handles_of(x);
+  if constexpr (std::is_base_of_v<ReadsVariable, X>) {
+    for (int field = 0; field < fields.count; ++field) {
+      Operand& variable = fields.at[field];
+      variable = emit_with(*variable.builder, {.op = Op::read, .type = fields.type(field)}, Type::none, {variable});
+    }
+  }
+  return fields;
+}
+
+// A scalar operand as a To, whatever is lost.
+template <Scalar To, Eager X>
+constexpr Operand read_cast(const X& x) {
+  if constexpr (is_weak<X> && Symbolic<X> && std::same_as<To, float>) {
+    return x.as_float;
+  } else {
+    return convert<To, ElementOf<X>>(read(x).at[0]);
+  }
+}
+
+// Whether From becomes To without a cast: it keeps every value, or it is what arithmetic on the two would do.
+template <class From, class To>
+constexpr bool widens() {
+  if constexpr (Vector<From> && Vector<To>) {
+    return vector_size<From> == vector_size<To> && widens<Component<From>, Component<To>>();
+  } else if constexpr (!Scalar<From> || !Scalar<To>) {
+    return std::same_as<From, To>;
+  } else if constexpr (type_of<From> == type_of<To> || std::same_as<From, bool>) {
+    return true;
+  } else if constexpr (std::integral<To> && sizeof(To) < sizeof(int)) {
+    return sizeof(From) < sizeof(To) && (std::is_signed_v<To> || std::is_unsigned_v<From>);
+  } else {
+    return type_of<decltype(From{} + To{})> == type_of<To>;
+  }
+}
+
+// A host integer may go to any integer type: its value is checked.
+template <class X, class To>
+inline constexpr bool is_assignable = widens<ElementOf<X>, To>() || (is_weak<X> && std::same_as<To, float>) ||
+                                      (std::integral<X> && std::integral<To>);
+
+template <Storable To, Eager X>
+constexpr Fields<To> read_as(const X& x, Builder* builder = nullptr) {
+  using From = ElementOf<X>;
+  static_assert(is_assignable<X, To>,
+                "streamdsl: this value has another type, or would be narrowed; convert it with sd::cast<T>(...)");
+  if constexpr (!is_assignable<X, To>) {
+    return {};
+  } else if constexpr (std::same_as<From, To>) {
+    return read(x);
+  } else if constexpr (Vector<To>) {
+    const Fields<From> from = read(x);
+    Fields<To> to;
+    for (int field = 0; field < to.count; ++field) {
+      to.at[field] = convert<Component<To>, Component<From>>(from.at[field]);
+    }
+    return to;
+  } else {
+    if constexpr (std::integral<X> && std::integral<To>) {
+      if (!fits<To>(x) && builder != nullptr) {
+        builder->refuse(Misuse::literal_does_not_fit);
+      } else if (!fits<To>(x)) {
+        fail(ErrorCode::invalid_argument, {"the integer ", x, " does not fit its destination; use sd::cast<T>"});
+      }
+    }
+    return {{read_cast<To>(x)}};
+  }
+}
+
+}  // namespace streamdsl::detail

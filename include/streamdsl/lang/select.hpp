@@ -1,0 +1,56 @@
+// Choosing between two values without a branch.
+#pragma once
+
+#include "streamdsl/lang/convert.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+struct Select {
+  template <class Condition, class Yes, class No>
+  constexpr auto operator()(const Condition& condition, const Yes& yes, const No& no) const {
+    using Vectors = VectorAmong<ElementOf<Yes>, ElementOf<No>>;
+    if constexpr (Vector<ElementOf<Condition>> || Vectors::size != 0) {
+      constexpr int size = VectorAmong<ElementOf<Condition>, ElementOf<Yes>, ElementOf<No>>::size;
+      return on_vectors<typename Vectors::Type>(std::make_index_sequence<size>{}, condition, yes, no);
+    } else if constexpr (Composite<ElementOf<Yes>>) {
+      Fields<ElementOf<Yes>> fields = read(yes);
+      const auto others = read_as<ElementOf<Yes>>(no);
+      const Operand test = read_cast<bool>(condition);
+      for (int field = 0; field < fields.count; ++field) {
+        fields.at[field] = choose(fields.type(field), test, fields.at[field], others.at[field]);
+      }
+      return Value<ElementOf<Yes>>(fields);
+    } else if constexpr (is_host_scalar<Yes> && is_host_scalar<No> && (is_weak<Yes> || is_weak<No>)) {
+      return HostScalar<double>(in<double>(condition, yes, no), in<float>(condition, yes, no));
+    } else {
+      return value_of<Common<Yes, No>>(in<Common<Yes, No>>(condition, yes, no));
+    }
+  }
+
+ private:
+  template <Scalar T>
+  static constexpr Operand in(const auto& condition, const auto& yes, const auto& no) {
+    return choose(type_of<T>, read_cast<bool>(condition), read_cast<T>(yes), read_cast<T>(no));
+  }
+
+  template <class Kept, std::size_t... I>
+  constexpr auto on_vectors(std::index_sequence<I...> /*components*/, const auto& condition, const auto& yes,
+                            const auto& no) const {
+    using Computed = ElementOf<decltype((*this)(true, component_or_self<0>(yes), component_or_self<0>(no)))>;
+    using T = std::conditional_t<std::is_void_v<Kept> || std::floating_point<Computed>, Computed, Kept>;
+    using Result = Vec<T, sizeof...(I)>;
+    return Value<Result>(Fields<Result>{
+        {in<T>(component_or_self<I>(condition), component_or_self<I>(yes), component_or_self<I>(no))...}});
+  }
+};
+
+}  // namespace detail
+
+/// `condition ? yes : no`, with both sides evaluated. It takes structs, and a vector of conditions.
+template <detail::AnyOperand Condition, detail::AnyOperand Yes, detail::AnyOperand No>
+constexpr auto select(const Condition& condition, const Yes& yes, const No& no) {
+  return detail::invoke<detail::Select>(condition, yes, no);
+}
+
+}  // namespace streamdsl

@@ -1,0 +1,75 @@
+// The three kinds of operand: host values, values inside a kernel, and lazy expressions over streams.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "streamdsl/core/reflection.hpp"
+
+namespace streamdsl {
+
+/// The base of everything that stands for a T inside a kernel.
+template <class T>
+struct DeviceValue {};
+
+/// The base of streams, views and lazy expressions with elements T and rank N.
+template <class T, int N>
+struct Expression {};
+
+namespace detail {
+
+template <class T>
+T symbolic_element(const DeviceValue<T>*);
+
+template <class T, int N>
+T lazy_element(const Expression<T, N>*);
+
+template <class T, int N>
+std::integral_constant<int, N> lazy_rank(const Expression<T, N>*);
+
+template <class X>
+concept Symbolic = requires(std::remove_reference_t<X>* x) {
+  detail::symbolic_element(x);
+};
+
+template <class X>
+concept Lazy = requires(std::remove_reference_t<X>* x) {
+  detail::lazy_element(x);
+};
+
+template <class X>
+concept OnHost = Storable<std::remove_cvref_t<X>>;
+
+template <class X>
+concept Eager = OnHost<X> || Symbolic<X>;
+
+template <class X>
+concept AnyOperand = Eager<X> || Lazy<X>;
+
+template <class X>
+struct ElementOfOperand {
+  using Type = X;
+};
+template <Symbolic X>
+struct ElementOfOperand<X> {
+  using Type = decltype(detail::symbolic_element(std::declval<X*>()));
+};
+template <Lazy X>
+struct ElementOfOperand<X> {
+  using Type = decltype(detail::lazy_element(std::declval<X*>()));
+};
+
+template <class X>
+using ElementOf = typename ElementOfOperand<std::remove_cvref_t<X>>::Type;
+
+template <Lazy X>
+inline constexpr int rank_of = decltype(detail::lazy_rank(std::declval<std::remove_reference_t<X>*>()))::value;
+
+}  // namespace detail
+
+/// Anything that holds or stands for a T. `sd::Element<float> auto x` types a parameter of a lambda given to map.
+template <class X, class T>
+concept Element = detail::AnyOperand<X> && std::same_as<detail::ElementOf<X>, T>;
+
+}  // namespace streamdsl

@@ -1,0 +1,73 @@
+// A computed value inside a kernel.
+#pragma once
+
+#include "streamdsl/lang/read.hpp"
+
+namespace streamdsl {
+
+/// The result of a computation in a kernel. Assigning to it renames; a value that must change inside a device loop or
+/// branch is a Var.
+template <class T>
+class Value : public detail::Parts<T, Value> {
+ public:
+  constexpr Value() : Value(detail::Fields<T>{}) {}
+
+  template <detail::Eager X>
+  constexpr Value(const X& x) : Value(detail::read_as<T>(x)) {}
+
+  constexpr explicit Value(const detail::Fields<T>& fields) : Value(detail::Bound{fields.at}) {}
+  constexpr explicit Value(detail::Bound bound) : detail::Parts<T, Value>(bound) {}
+
+  constexpr Value(const Value&) = default;
+  constexpr Value& operator=(const Value&) & = default;
+
+  STREAMDSL_DETAIL_REFUSE(
+      "a gathered element, a swizzle or a result cannot be assigned to; write through a Scatter, "
+      "an Out or a variable")
+  void operator=(const Value&) &&;
+};
+
+namespace detail {
+
+template <Scalar T>
+constexpr Value<T> value_of(const Operand& operand) {
+  return Value<T>(Bound{&operand});
+}
+
+// A host scalar inside a kernel. It remembers where it came from, since that decides the type of a result.
+template <Scalar T>
+struct HostScalar : Value<T>, FromHost {
+  // A double's twin, so that a kernel in float needs no doubles on the device.
+  Operand as_float;
+
+  constexpr HostScalar(const Operand& operand, const Operand& twin) : Value<T>(Bound{&operand}), as_float(twin) {}
+
+  template <Eager X>
+  constexpr HostScalar(const X& x) : Value<T>(x) {
+    if constexpr (std::same_as<T, double>) {
+      as_float = convert<float, double>(handle_of(*this));
+    }
+  }
+};
+
+// What a function of the library is called with: a Value or a HostScalar.
+template <Eager X>
+constexpr auto to_argument(const X& x) {
+  if constexpr (is_host_scalar<X>) {
+    return HostScalar<ElementOf<X>>(x);
+  } else {
+    return Value<ElementOf<X>>(read(x));
+  }
+}
+
+template <template <class> class Family, class T, int N>
+struct Swizzler<Family<Vec<T, N>>> {
+  template <int... Component>
+  static constexpr auto pick(const Family<Vec<T, N>>& vector) {
+    using Result = Vec<T, sizeof...(Component)>;
+    return Value<Result>(Fields<Result>{{read(component<Component>(vector)).at[0]...}});
+  }
+};
+
+}  // namespace detail
+}  // namespace streamdsl

@@ -1,0 +1,74 @@
+// A variable inside a kernel.
+#pragma once
+
+#include "streamdsl/lang/value.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+// In the `bits` of a variable's handle: a write to it would be lost.
+inline constexpr std::uint64_t frozen = 1;
+
+template <Storable T>
+constexpr Fields<T> declare_variables(Builder& builder, Fields<T> fields, std::uint64_t mark = 0) {
+  for (int field = 0; field < fields.count; ++field) {
+    const Type type = fields.type(field);
+    fields.at[field] = emit_with(builder, {.op = Op::variable, .type = type}, type, {fields.at[field]});
+    fields.at[field].bits = mark;
+  }
+  return fields;
+}
+
+// New variables with the present values of a stand-in's.
+template <Symbolic X>
+constexpr Fields<ElementOf<X>> copy_variables(const X& x, std::uint64_t mark = 0) {
+  return declare_variables(*handles_of(x).at[0].builder, read(x), mark);
+}
+
+template <Symbolic Target, Eager X>
+constexpr void write_variables(const Target& target, const X& x) {
+  using T = ElementOf<Target>;
+  const Fields<T> variables = handles_of(target);
+  Builder& builder = *variables.at[0].builder;
+  const Fields<T> values = read_as<T>(x, &builder);
+  for (int field = 0; field < values.count; ++field) {
+    const Operand& variable = variables.at[field];
+    if (variable.bits == frozen) {
+      builder.refuse(Misuse::wrote_to_copy);
+    }
+    emit_with(builder, {.op = Op::write, .type = values.type(field)}, values.type(field), {variable, values.at[field]});
+    // An operand from a discarded rehearsal may lie past the end.
+    if (variable.id < builder.code.size && builder.code[variable.id].op == Op::element) {
+      builder.code[variable.id].flags = 1;
+    }
+  }
+}
+
+}  // namespace detail
+
+/// A variable, made by `it.var(initial)`. It may change inside device loops and branches. A copy is a new variable.
+template <class T>
+class Var : public detail::Parts<T, Var>, public detail::ReadsVariable {
+ public:
+  constexpr Var(const Var& other) : Var(detail::Bound{detail::copy_variables(other).at}) {}
+  constexpr explicit Var(detail::Bound bound) : detail::Parts<T, Var>(bound) {}
+
+  template <detail::Eager X>
+  requires(!std::is_base_of_v<Var, X>) constexpr Var(const X& /*initial*/)
+      : Var(detail::Bound{detail::Fields<T>{}.at}) {
+    static_assert(detail::never<X>, "streamdsl: make a variable with it.var(initial)");
+  }
+
+  constexpr Var& operator=(const Var& other) {
+    detail::write_variables(*this, other);
+    return *this;
+  }
+
+  template <detail::Eager X>
+  constexpr Var& operator=(const X& x) {
+    detail::write_variables(*this, x);
+    return *this;
+  }
+};
+
+}  // namespace streamdsl
