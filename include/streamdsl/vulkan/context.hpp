@@ -1,0 +1,120 @@
+// A logical device: its handle, its functions, and the failures that it reports.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <atomic>
+#include <cstdint>
+
+#include "streamdsl/core/config.hpp"
+#include "streamdsl/core/error.hpp"
+#include "streamdsl/glsl/target.hpp"
+#include "streamdsl/vulkan/adapter.hpp"
+#include "streamdsl/vulkan/exit_guard.hpp"
+#include "streamdsl/vulkan/features.hpp"
+#include "streamdsl/vulkan/functions.hpp"
+#include "streamdsl/vulkan/options.hpp"
+#include "streamdsl/vulkan/structure.hpp"
+#include "streamdsl/vulkan/target.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+inline bool is_out_of_memory(VkResult result) {
+  return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+         result == VK_ERROR_TOO_MANY_OBJECTS || result == VK_ERROR_MEMORY_MAP_FAILED;
+}
+
+// Safe to use from any thread.
+class Context {
+ public:
+  STREAMDSL_DETAIL_COLD Context(const Adapter& adapter, const Options& options) : adapter_(adapter) {
+    const bool float_atomics = adapter.float_atomics && !options.minimum_limits;
+    const Features features(adapter.handle, float_atomics);
+    target_ = make_target(adapter, features, options.minimum_limits);
+    create_device(features, float_atomics);
+    functions_.load(device_);
+    if (options.patch_functions != nullptr) {
+      options.patch_functions(functions_);
+    }
+  }
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context() {
+    if (!thread_is_exiting()) {
+      functions_.destroy_device(device_, nullptr);
+    }
+  }
+
+  [[nodiscard]] const Adapter& adapter() const { return adapter_; }
+  [[nodiscard]] const glsl::Target& target() const { return target_; }
+  [[nodiscard]] VkDevice device() const { return device_; }
+  [[nodiscard]] const Functions& vk() const { return functions_; }
+
+  // `action` completes "failed to ...".
+  void check(VkResult result, const char* action) {
+    if (result != VK_SUCCESS) {
+      report(result, action);
+    }
+  }
+
+  // For good: the streams no longer hold what the program wrote to them.
+  void mark_lost(const char* reason) { loss_.store(reason); }
+  [[nodiscard]] bool lost() const { return loss_.load() != nullptr; }
+
+  void check_not_lost() const {
+    if (lost()) {
+      report_loss();
+    }
+  }
+
+  void note(VkResult result) {
+    if (result == VK_ERROR_DEVICE_LOST) {
+      mark_lost("the driver reported VK_ERROR_DEVICE_LOST, perhaps because a kernel ran too long");
+    }
+  }
+
+ private:
+  STREAMDSL_DETAIL_COLD void create_device(const Features& features, bool float_atomics) {
+    const float priority = 1;
+    auto queue = blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
+    queue.queueFamilyIndex = adapter_.queue_family;
+    queue.queueCount = 1;
+    queue.pQueuePriorities = &priority;
+    const char* extensions[2] = {};
+    auto info = blank<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
+    info.pNext = &features.core;
+    info.queueCreateInfoCount = 1;
+    info.pQueueCreateInfos = &queue;
+    info.ppEnabledExtensionNames = extensions;
+    if (float_atomics) {
+      extensions[info.enabledExtensionCount++] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME;
+    }
+    if (adapter_.portability_subset) {
+      extensions[info.enabledExtensionCount++] = portability_subset_extension;
+    }
+    check(vkCreateDevice(adapter_.handle, &info, nullptr, &device_), "open the device");
+  }
+
+  [[noreturn]] STREAMDSL_DETAIL_COLD void report(VkResult result, const char* action) {
+    note(result);
+    check_not_lost();
+    if (is_out_of_memory(result)) {
+      fail(ErrorCode::out_of_memory,
+           {adapter_.name, " had too little memory to ", action, ". Free some streams, and try again."});
+    }
+    fail(ErrorCode::internal, {adapter_.name, " failed to ", action, ": VkResult ", static_cast<int>(result), "."});
+  }
+
+  [[noreturn]] STREAMDSL_DETAIL_COLD void report_loss() const {
+    fail(ErrorCode::device_lost,
+         {adapter_.name, " is lost: ", loss_.load(), ". Its streams are gone. Restart the program to use it again."});
+  }
+
+  Adapter adapter_;
+  glsl::Target target_;
+  VkDevice device_ = VK_NULL_HANDLE;
+  Functions functions_;
+  std::atomic<const char*> loss_{nullptr};
+};
+
+}  // namespace streamdsl::detail::vulkan

@@ -1,0 +1,57 @@
+// The device features that the library needs, and those that it uses where they exist.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include "streamdsl/core/config.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+// The structures point at each other, so a chain stays where it is made.
+struct FeatureChain {
+  STREAMDSL_DETAIL_COLD explicit FeatureChain(bool with_float_atomics) {
+    core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+    core.pNext = &version11;
+    version11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES;
+    version11.pNext = &version12;
+    version12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+    version12.pNext = with_float_atomics ? &float_atomics : nullptr;
+    float_atomics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT;
+  }
+  FeatureChain(const FeatureChain&) = delete;
+  FeatureChain& operator=(const FeatureChain&) = delete;
+
+  VkPhysicalDeviceFeatures2 core{};
+  VkPhysicalDeviceVulkan11Features version11{};
+  VkPhysicalDeviceVulkan12Features version12{};
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics{};
+};
+
+// What the library enables on a device. It is not all that the device offers, because some features, such as robust
+// buffer access, slow every shader down.
+struct Features : FeatureChain {
+  STREAMDSL_DETAIL_COLD Features(VkPhysicalDevice device, bool with_float_atomics) : FeatureChain(with_float_atomics) {
+    FeatureChain offered(with_float_atomics);
+    vkGetPhysicalDeviceFeatures2(device, &offered.core);
+    core.features.shaderInt64 = offered.core.features.shaderInt64;
+    core.features.shaderInt16 = offered.core.features.shaderInt16;
+    core.features.shaderFloat64 = offered.core.features.shaderFloat64;
+    version11.storageBuffer16BitAccess = offered.version11.storageBuffer16BitAccess;
+    version12.bufferDeviceAddress = offered.version12.bufferDeviceAddress;
+    version12.timelineSemaphore = offered.version12.timelineSemaphore;
+    version12.storageBuffer8BitAccess = offered.version12.storageBuffer8BitAccess;
+    version12.shaderInt8 = offered.version12.shaderInt8;
+    version12.scalarBlockLayout = offered.version12.scalarBlockLayout;
+    version12.shaderBufferInt64Atomics = offered.version12.shaderBufferInt64Atomics;
+    version12.shaderSharedInt64Atomics = offered.version12.shaderSharedInt64Atomics;
+    version12.shaderSubgroupExtendedTypes = offered.version12.shaderSubgroupExtendedTypes;
+    float_atomics = offered.float_atomics;
+  }
+
+  [[nodiscard]] bool suffice() const {
+    return core.features.shaderInt64 == VK_TRUE && version12.bufferDeviceAddress == VK_TRUE &&
+           version12.timelineSemaphore == VK_TRUE;
+  }
+};
+
+}  // namespace streamdsl::detail::vulkan

@@ -1,0 +1,77 @@
+// The process's Vulkan instance, and the usable devices on it.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "streamdsl/core/config.hpp"
+#include "streamdsl/vulkan/adapter.hpp"
+#include "streamdsl/vulkan/structure.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+// Null when there is no driver.
+STREAMDSL_DETAIL_COLD inline VkInstance create_instance() {
+  auto application = blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
+  application.pEngineName = "streamdsl";
+  application.apiVersion = VK_API_VERSION_1_2;
+  auto info = blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
+  info.pApplicationInfo = &application;
+#ifdef VK_KHR_portability_enumeration
+  // Without this, the loader hides MoltenVK.
+  const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+  if (ExtensionList(VK_NULL_HANDLE).contains(portability)) {
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    info.enabledExtensionCount = 1;
+    info.ppEnabledExtensionNames = &portability;
+  }
+#endif
+  VkInstance instance = VK_NULL_HANDLE;
+  return vkCreateInstance(&info, nullptr, &instance) == VK_SUCCESS ? instance : VK_NULL_HANDLE;
+}
+
+struct AdapterList {
+  STREAMDSL_DETAIL_COLD AdapterList() : instance(create_instance()) {
+    std::uint32_t count = 64;
+    VkPhysicalDevice devices[64];
+    if (instance == VK_NULL_HANDLE || vkEnumeratePhysicalDevices(instance, &count, devices) < 0) {
+      return;
+    }
+    for (const VkPhysicalDeviceType type : best_first) {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        offer_if(type, devices[i]);
+      }
+    }
+  }
+
+  VkInstance instance;
+  std::vector<Adapter> adapters;
+
+ private:
+  static constexpr VkPhysicalDeviceType best_first[] = {
+      VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
+      VK_PHYSICAL_DEVICE_TYPE_OTHER, VK_PHYSICAL_DEVICE_TYPE_CPU};
+
+  STREAMDSL_DETAIL_COLD void offer_if(VkPhysicalDeviceType type, VkPhysicalDevice device) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(device, &properties);
+    if (properties.deviceType != type) {
+      return;
+    }
+    adapters.push_back(describe_adapter(device));
+    if (!adapters.back().usable) {
+      adapters.pop_back();
+    }
+  }
+};
+
+// Best first, and empty when there is no driver. The instance is never destroyed: global streams may outlive any
+// static object.
+STREAMDSL_DETAIL_EXPORT STREAMDSL_DETAIL_COLD inline const std::vector<Adapter>& adapters() {
+  static const auto* const list = new AdapterList;
+  return list->adapters;
+}
+
+}  // namespace streamdsl::detail::vulkan

@@ -1,0 +1,43 @@
+// A stream's memory on a Vulkan device.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "streamdsl/backend/buffer.hpp"
+#include "streamdsl/core/config.hpp"
+#include "streamdsl/vulkan/allocation.hpp"
+#include "streamdsl/vulkan/pool.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+class PooledBuffer final : public Buffer {
+ public:
+  // `owner` keeps the pool alive.
+  PooledBuffer(std::shared_ptr<Backend> owner, Pool& pool, std::uint64_t size)
+      : PooledBuffer(std::move(owner), pool, size, acquire(pool, size)) {}
+  PooledBuffer(const PooledBuffer&) = delete;
+  PooledBuffer& operator=(const PooledBuffer&) = delete;
+  STREAMDSL_DETAIL_COLD ~PooledBuffer() override {
+    const std::lock_guard lock(pool_.queue().mutex());
+    pool_.release(slot_);
+  }
+
+  static const Place& place_of(const Buffer& buffer) { return static_cast<const PooledBuffer&>(buffer).slot_.place; }
+
+ private:
+  PooledBuffer(std::shared_ptr<Backend>&& owner, Pool& pool, std::uint64_t size, const Slot& slot)
+      : Buffer(std::move(owner), slot.place.address, size), pool_(pool), slot_(slot) {}
+
+  static Slot acquire(Pool& pool, std::uint64_t size) {
+    const std::lock_guard lock(pool.queue().mutex());
+    return pool.acquire(size);
+  }
+
+  Pool& pool_;
+  Slot slot_;
+};
+
+}  // namespace streamdsl::detail::vulkan

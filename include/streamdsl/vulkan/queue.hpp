@@ -1,0 +1,168 @@
+// Gathers commands into batches, with barriers where they are needed, and decides when to submit them.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <mutex>
+#include <span>
+
+#include "streamdsl/backend/backend.hpp"
+#include "streamdsl/core/config.hpp"
+#include "streamdsl/vulkan/batch.hpp"
+#include "streamdsl/vulkan/context.hpp"
+#include "streamdsl/vulkan/exit_guard.hpp"
+#include "streamdsl/vulkan/hazards.hpp"
+#include "streamdsl/vulkan/runtime_tuning.hpp"
+#include "streamdsl/vulkan/structure.hpp"
+#include "streamdsl/vulkan/timeline.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+// Callers hold mutex() for everything except context() and timeline().
+class Queue {
+ public:
+  STREAMDSL_DETAIL_COLD explicit Queue(Context& context) : context_(context), timeline_(context) {
+    context.vk().get_device_queue(context.device(), context.adapter().queue_family, 0, &queue_);
+  }
+
+  [[nodiscard]] std::mutex& mutex() { return mutex_; }
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] Timeline& timeline() { return timeline_; }
+
+  // The point after everything recorded so far, submitted or not.
+  [[nodiscard]] Ticket latest() const { return timeline_.submitted() + (state_ == State::empty ? 0 : 1); }
+
+  // Returns the batch into which the caller must now record a command with these accesses.
+  [[gnu::noinline]] Batch& record(Stage stage, std::span<const Access> accesses) {
+    Batch& batch = open();
+    const Stages sources = hazards_.admit(stage, accesses);
+    if (sources.any()) {
+      batch.barrier(context_.vk(), sources, stage == Stage::compute ? compute_consumer : transfer_consumer);
+    }
+    ++commands_;
+    return batch;
+  }
+
+  // Follows each operation. Work is held back only while the device has something else to do.
+  [[gnu::noinline]] void pace(bool heavy) {
+    if (state_ == State::recording &&
+        (heavy || commands_ >= runtime_tuning::batch_commands || (promised_flushes_ == 0 && timeline_.idle()))) {
+      // The operation has been accepted, so it must not throw for lack of memory. The next one tries again.
+      context_.note(submit());
+    }
+  }
+
+  // Between these two calls a flush is on its way, and submitting earlier would only make two batches of one.
+  void promise_flush() { ++promised_flushes_; }
+  void withdraw_promise() { --promised_flushes_; }
+
+  STREAMDSL_DETAIL_COLD Ticket flush() {
+    context_.check_not_lost();
+    if (state_ != State::empty) {
+      context_.check(submit(), "start its work");
+    }
+    return timeline_.submitted();
+  }
+
+  // Waiting alone does not make the device's writes visible to the host.
+  STREAMDSL_DETAIL_COLD Ticket flush_for_host(Stages writers) {
+    open().barrier(context_.vk(), writers, host_consumer);
+    return flush();
+  }
+
+  // Makes sure that a ticket from latest() can be waited for.
+  void start(Ticket ticket) {
+    if (ticket > timeline_.submitted()) {
+      flush();
+    }
+  }
+
+  // Comes before the device's objects are destroyed. It returns on a lost device too.
+  STREAMDSL_DETAIL_COLD void shut_down() {
+    if (!thread_is_exiting()) {
+      context_.vk().queue_wait_idle(queue_);
+    }
+  }
+
+ private:
+  // A batch stays sealed if the driver had no memory to submit it, which Vulkan lets us try again.
+  enum class State { empty, recording, sealed };
+
+  Batch& current() { return batches_[timeline_.submitted() % runtime_tuning::batches_in_flight]; }
+
+  Batch& open() {
+    context_.check_not_lost();
+    if (state_ != State::recording) {
+      begin_batch();
+    }
+    return current();
+  }
+
+  STREAMDSL_DETAIL_COLD void begin_batch() {
+    const Ticket next = flush() + 1;
+    if (next > runtime_tuning::batches_in_flight) {
+      timeline_.wait(next - runtime_tuning::batches_in_flight);
+    }
+    current().begin(context_);
+    state_ = State::recording;
+    commands_ = 0;
+    // A submission sees all the writes of the batches that had finished before it.
+    if (timeline_.completed() == timeline_.submitted()) {
+      hazards_.clear();
+    }
+  }
+
+  VkResult seal() {
+    if (context_.target().cuts_loops) {
+      current().barrier(context_.vk(), {.compute = true}, host_consumer);  // Any shader may set the fault word.
+    }
+    state_ = State::sealed;
+    const VkResult result = context_.vk().end_command_buffer(current().commands());
+    if (result != VK_SUCCESS) {
+      context_.mark_lost("the driver failed to record commands, and dropped work that had been accepted");
+    }
+    return result;
+  }
+
+  STREAMDSL_DETAIL_COLD VkResult submit() {
+    VkResult result = state_ == State::recording ? seal() : VK_SUCCESS;
+    if (result == VK_SUCCESS) {
+      result = submit_sealed();
+    }
+    if (result == VK_SUCCESS) {
+      state_ = State::empty;
+      timeline_.count_submission();
+      guard_this_thread();
+    }
+    return result;
+  }
+
+  VkResult submit_sealed() {
+    const Ticket ticket = latest();
+    VkSemaphore semaphore = timeline_.semaphore();
+    VkCommandBuffer commands = current().commands();
+    auto values = blank<VkTimelineSemaphoreSubmitInfo>(VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    values.signalSemaphoreValueCount = 1;
+    values.pSignalSemaphoreValues = &ticket;
+    auto info = blank<VkSubmitInfo>(VK_STRUCTURE_TYPE_SUBMIT_INFO);
+    info.pNext = &values;
+    info.commandBufferCount = 1;
+    info.pCommandBuffers = &commands;
+    info.signalSemaphoreCount = 1;
+    info.pSignalSemaphores = &semaphore;
+    return context_.vk().queue_submit(queue_, 1, &info, VK_NULL_HANDLE);
+  }
+
+  Context& context_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  std::mutex mutex_;
+  Timeline timeline_;
+  State state_ = State::empty;
+  std::uint32_t commands_ = 0;
+  std::uint32_t promised_flushes_ = 0;
+  Batch batches_[runtime_tuning::batches_in_flight];
+  Hazards hazards_;
+};
+
+}  // namespace streamdsl::detail::vulkan

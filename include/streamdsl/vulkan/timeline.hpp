@@ -1,0 +1,132 @@
+// Numbers the batches of a queue, and waits for them.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <atomic>
+#include <cstdint>
+#include <ctime>
+
+#include "streamdsl/backend/backend.hpp"
+#include "streamdsl/core/config.hpp"
+#include "streamdsl/vulkan/context.hpp"
+#include "streamdsl/vulkan/exit_guard.hpp"
+#include "streamdsl/vulkan/owned.hpp"
+#include "streamdsl/vulkan/runtime_tuning.hpp"
+#include "streamdsl/vulkan/structure.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+// Batch n sets a timeline semaphore to n. Nothing here needs the queue's lock, so a waiting thread holds up no other.
+class Timeline {
+ public:
+  STREAMDSL_DETAIL_COLD explicit Timeline(Context& context) : context_(context) {
+    auto type = blank<VkSemaphoreTypeCreateInfo>(VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
+    type.semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE;
+    auto info = blank<VkSemaphoreCreateInfo>(VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO);
+    info.pNext = &type;
+    const Functions& vk = context.vk();
+    context.check(semaphore_.create(context.device(), vk.create_semaphore, info, vk.destroy_semaphore),
+                  "create a semaphore");
+    drain_list().add(drainable_);
+  }
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
+  ~Timeline() { drain_list().remove(drainable_); }
+
+  [[nodiscard]] VkSemaphore semaphore() const { return semaphore_.get(); }
+  [[nodiscard]] Ticket submitted() const { return submitted_.load(); }
+  void count_submission() { ++submitted_; }
+
+  // Does not ask the driver, so it may lag.
+  [[nodiscard]] Ticket completed() const { return completed_.load(); }
+
+  // Never throws: a failure is left for the next wait.
+  bool idle() {
+    if (completed() < submitted()) {
+      context_.note(poll());
+    }
+    return completed() >= submitted();
+  }
+
+  STREAMDSL_DETAIL_COLD bool reached(Ticket ticket) {
+    context_.check_not_lost();
+    if (completed() < ticket) {
+      context_.check(poll(), "report its progress");
+    }
+    return completed() >= ticket;
+  }
+
+  // The ticket's batch must have been submitted.
+  STREAMDSL_DETAIL_COLD void wait(Ticket ticket) {
+    if (reached(ticket) || spin_until(ticket)) {
+      return;
+    }
+    // Some drivers end the wait of a lost device with success, so only the counter is believed.
+    while (!reached(ticket)) {
+      const VkResult result = sleep_until(ticket, one_second);
+      context_.check(result == VK_TIMEOUT ? VK_SUCCESS : result, "wait for its work");
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t one_second = 1'000'000'000;
+
+  static std::uint64_t nanoseconds_now() {
+    std::timespec now{};
+    std::timespec_get(&now, TIME_UTC);
+    return static_cast<std::uint64_t>(now.tv_sec) * one_second + static_cast<std::uint64_t>(now.tv_nsec);
+  }
+
+  [[gnu::noinline]] VkResult poll() {
+    Ticket value = 0;
+    const VkResult result = context_.vk().get_semaphore_counter_value(context_.device(), semaphore(), &value);
+    if (result != VK_SUCCESS) {
+      return result;
+    }
+    // This is how a driver releases everything that waits on a lost device.
+    if (value == UINT64_MAX) {
+      return VK_ERROR_DEVICE_LOST;
+    }
+    Ticket known = completed();
+    while (known < value && !completed_.compare_exchange_weak(known, value)) {
+    }
+    return VK_SUCCESS;
+  }
+
+  // Waking from a sleep takes longer than many kernels. But a software device needs the core that would spin.
+  bool spin_until(Ticket ticket) {
+    const std::uint64_t limit = context_.adapter().software ? 0 : runtime_tuning::poll_nanoseconds;
+    const std::uint64_t start = nanoseconds_now();
+    while (nanoseconds_now() - start < limit) {
+      if (reached(ticket)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  STREAMDSL_DETAIL_COLD VkResult sleep_until(Ticket ticket, std::uint64_t timeout) {
+    VkSemaphore handle = semaphore();
+    auto info = blank<VkSemaphoreWaitInfo>(VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO);
+    info.semaphoreCount = 1;
+    info.pSemaphores = &handle;
+    info.pValues = &ticket;
+    return context_.vk().wait_semaphores(context_.device(), &info, timeout);
+  }
+
+  STREAMDSL_DETAIL_COLD static void drain(void* owner) {
+    Timeline& self = *static_cast<Timeline*>(owner);
+    if (!self.context_.lost() && self.completed() < self.submitted()) {
+      self.context_.note(self.sleep_until(self.submitted(), UINT64_MAX));
+    }
+  }
+
+  Context& context_;
+  Owned<VkSemaphore> semaphore_;
+  std::atomic<Ticket> submitted_{0};
+  std::atomic<Ticket> completed_{0};
+  Drainable drainable_{&drain, this, nullptr};
+};
+
+}  // namespace streamdsl::detail::vulkan
