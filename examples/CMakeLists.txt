@@ -1,0 +1,50 @@
+# Each directory with a main.cpp is an example. Its other source files form a library that the tests link too.
+find_path(STREAMDSL_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
+
+streamdsl_compile_directory_with(-O2)
+
+function(add_example name)
+  add_executable(example_${name} ${name}/main.cpp)
+  target_link_libraries(example_${name} PRIVATE streamdsl::streamdsl)
+  set_target_properties(example_${name} PROPERTIES
+    OUTPUT_NAME ${name}
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+endfunction()
+
+function(add_example_code name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  target_link_libraries(example_${name} PRIVATE streamdsl_example_common)
+  if(sources)
+    add_library(example_${name}_code STATIC ${sources})
+    target_link_libraries(example_${name}_code PUBLIC streamdsl::streamdsl streamdsl_example_common)
+    target_link_libraries(example_${name} PRIVATE example_${name}_code)
+    target_link_libraries(streamdsl_example_code INTERFACE example_${name}_code)
+  endif()
+endfunction()
+
+# The quickstart is one file that needs the library alone, so that it can be copied.
+add_example(quickstart)
+
+if(NOT STREAMDSL_STB_INCLUDE_DIR)
+  message(STATUS "stb was not found, so the examples other than the quickstart are left out")
+  return()
+endif()
+
+file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
+add_library(streamdsl_example_common STATIC ${common_sources})
+target_include_directories(streamdsl_example_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(streamdsl_example_common SYSTEM PUBLIC ${STREAMDSL_STB_INCLUDE_DIR})
+# g++ reports on stb's code once it is inlined, system header or not.
+set_source_files_properties(common/stb.cpp PROPERTIES COMPILE_OPTIONS -w)
+
+add_library(streamdsl_example_code INTERFACE)
+target_link_libraries(streamdsl_example_code INTERFACE streamdsl_example_common)
+
+file(GLOB mains CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */main.cpp)
+list(REMOVE_ITEM mains quickstart/main.cpp)
+foreach(main IN LISTS mains)
+  get_filename_component(name ${main} DIRECTORY)
+  add_example(${name})
+  add_example_code(${name})
+endforeach()

@@ -1,0 +1,77 @@
+// Takes arguments out of a list as the program asks for them, so that what is left is a mistake.
+#include "common/command_line.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+namespace examples {
+
+CommandLine::CommandLine(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
+
+std::optional<std::string> CommandLine::option(const std::string& name) {
+  const auto found = std::find_if(arguments_.begin(), arguments_.end(), [&](const std::string& argument) {
+    return argument == name || argument.starts_with(name + "=");
+  });
+  if (found == arguments_.end()) {
+    return std::nullopt;
+  }
+  const bool joined = *found != name;
+  if (!joined && found + 1 == arguments_.end()) {
+    throw std::runtime_error(name + " needs a value");
+  }
+  std::string value = joined ? found->substr(name.size() + 1) : found[1];
+  arguments_.erase(found, found + (joined ? 1 : 2));
+  return value;
+}
+
+double CommandLine::number(const std::string& name, double fallback, double lowest, double highest) {
+  const std::optional<std::string> text = option(name);
+  if (!text) {
+    return fallback;
+  }
+  std::istringstream input(*text);
+  double value = 0;
+  if (!(input >> value) || !input.eof() || value < lowest || value > highest) {
+    std::ostringstream message;
+    message << name << " takes a number from " << lowest << " to " << highest << ", not '" << *text << "'";
+    throw std::runtime_error(message.str());
+  }
+  return value;
+}
+
+std::optional<std::string> CommandLine::operand() {
+  if (arguments_.empty() || arguments_.front().starts_with('-')) {
+    return std::nullopt;
+  }
+  std::string value = std::move(arguments_.front());
+  arguments_.erase(arguments_.begin());
+  return value;
+}
+
+void CommandLine::finish() const {
+  if (!arguments_.empty()) {
+    throw std::runtime_error("unexpected argument '" + arguments_.front() + "'; see --help");
+  }
+}
+
+int run(int argc, char** argv, std::string_view usage, void (*program)(CommandLine&)) {
+  if (std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--help" || word == "-h"; })) {
+    std::cout << usage;
+    return EXIT_SUCCESS;
+  }
+  try {
+    CommandLine command_line(std::vector<std::string>(argv + 1, argv + argc));
+    program(command_line);
+    return EXIT_SUCCESS;
+  } catch (const std::exception& error) {
+    std::cerr << std::filesystem::path(argv[0]).filename().string() << ": " << error.what() << '\n';
+    return EXIT_FAILURE;
+  }
+}
+
+}  // namespace examples

@@ -1,0 +1,31 @@
+// The command line and the error reporting that the examples share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace examples {
+
+/// A program's arguments. Take the options first, then the operands, then call finish().
+class CommandLine {
+ public:
+  explicit CommandLine(std::vector<std::string> arguments);
+
+  /// Takes `--name VALUE` or `--name=VALUE`.
+  std::optional<std::string> option(const std::string& name);
+  double number(const std::string& name, double fallback, double lowest, double highest);
+  std::optional<std::string> operand();
+
+  /// Throws if any argument is left.
+  void finish() const;
+
+ private:
+  std::vector<std::string> arguments_;
+};
+
+/// The whole of main: answers --help with `usage`, and turns an exception into one line and exit status 1.
+int run(int argc, char** argv, std::string_view usage, void (*program)(CommandLine&));
+
+}  // namespace examples
