@@ -1,0 +1,41 @@
+# The Catch2 suite, and the tests that need a process or a compiler of their own.
+option(STREAMDSL_VALIDATION "Fail a test on any message from Vulkan's validation layer" OFF)
+option(STREAMDSL_CHECK_HEADERS "Test that each header compiles alone" OFF)
+
+find_package(Catch2 CONFIG QUIET)
+if(NOT Catch2_FOUND)
+  message(STATUS "Catch2 was not found, so the tests are left out")
+  return()
+endif()
+
+streamdsl_compile_directory_with(-O1)
+include(support/device_test.cmake)
+include(support/compiler_flags.cmake)
+
+set(standalone_areas compile_errors packaging process scripts structure validation)
+foreach(area IN LISTS standalone_areas)
+  add_subdirectory(${area})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+foreach(area IN LISTS standalone_areas ITEMS examples)
+  list(FILTER sources EXCLUDE REGEX "^${area}/")
+endforeach()
+
+add_executable(streamdsl_tests ${sources})
+target_include_directories(streamdsl_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(streamdsl_tests PRIVATE streamdsl::streamdsl Catch2::Catch2)
+target_precompile_headers(streamdsl_tests PRIVATE support/catch.hpp <streamdsl/streamdsl.hpp>)
+# In Catch2 2 this file holds the whole framework, which is slow to optimise.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
+
+if(TARGET streamdsl_example_common)
+  add_subdirectory(examples)
+endif()
+
+streamdsl_add_device_test(suite.cpu DEVICE cpu COMMAND streamdsl_tests "~[vulkan]")
+streamdsl_add_device_test(suite.vulkan DEVICE vulkan COMMAND streamdsl_tests)
+streamdsl_add_device_test(suite.vulkan_minimum_limits DEVICE vulkan COMMAND streamdsl_tests
+                          ENVIRONMENT STREAMDSL_TEST_LIMITS=minimum)
+# The longest tests start first.
+set_tests_properties(suite.cpu suite.vulkan suite.vulkan_minimum_limits PROPERTIES COST 1000 TIMEOUT 1200)

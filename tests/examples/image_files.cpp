@@ -1,0 +1,106 @@
+// Reading and writing the examples' pictures: every layout, 16 bits, and a camera's orientation tag.
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+#include "common/file.hpp"
+#include "common/image.hpp"
+#include "support/catch.hpp"
+
+namespace {
+
+using examples::Image;
+using examples::Plane;
+using namespace std::string_literals;
+
+class TemporaryDirectory {
+ public:
+  TemporaryDirectory() { REQUIRE(mkdtemp(path_.data()) != nullptr); }
+  TemporaryDirectory(const TemporaryDirectory&) = delete;
+  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
+  ~TemporaryDirectory() { std::filesystem::remove_all(path_); }
+
+  std::filesystem::path operator/(const char* name) const { return std::filesystem::path(path_) / name; }
+
+ private:
+  std::string path_ = (std::filesystem::temp_directory_path() / "streamdsl-XXXXXX").string();
+};
+
+Plane bytes_from(int first) {
+  Plane plane;
+  for (int pixel = 0; pixel < 6; ++pixel) {
+    plane.push_back(static_cast<float>(first + 30 * pixel) / 255);
+  }
+  return plane;
+}
+
+std::string exif_segment(char code, bool big_endian) {
+  const std::string tiff = big_endian ? "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s + code + "\0\0\0\0\0\0"s
+                                      : "II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"s + code + "\0\0\0\0\0\0\0"s;
+  return "\xff\xe1\0\x22"s + "Exif\0\0"s + tiff;
+}
+
+// A JPEG of two rows and three columns, whose pixels number 0 to 5, with a segment put in before the others.
+Image read_numbered_jpeg(const std::string& segment) {
+  const TemporaryDirectory directory;
+  const auto path = directory / "photo.jpg";
+  examples::write_image(path, {2, 3, {bytes_from(0)}, std::nullopt});
+  examples::write_file(path, examples::read_file(path).insert(2, segment));
+  return examples::read_image(path);
+}
+
+std::string numbers_of(const Image& image) {
+  std::string numbers;
+  for (const float value : image.colours[0]) {
+    numbers += std::to_string(std::lround(value * 255 / 30));
+  }
+  return numbers;
+}
+
+}  // namespace
+
+TEST_CASE("a PNG keeps its grey or colour and its alpha", "[examples]") {
+  Image image{2, 3, {bytes_from(0)}, std::nullopt};
+  if (GENERATE(false, true)) {
+    image.colours = {bytes_from(1), bytes_from(2), bytes_from(3)};
+  }
+  if (GENERATE(false, true)) {
+    image.alpha = bytes_from(105);
+  }
+  const TemporaryDirectory directory;
+  examples::write_image(directory / "picture.png", image);
+  const Image read = examples::read_image(directory / "picture.png");
+  CHECK(read.rows == 2);
+  CHECK(read.columns == 3);
+  CHECK(read.colours == image.colours);
+  CHECK(read.alpha == image.alpha);
+}
+
+TEST_CASE("a 16-bit PNG is read at its full depth", "[examples]") {
+  // One row of three grey pixels: 1, 0x1234 and 0xffff.
+  const std::string file =
+      "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a"
+      "\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x03\x00\x00\x00\x01\x10\x00\x00\x00\x00\x6e\x1b\x97\x2b"
+      "\x00\x00\x00\x0f\x49\x44\x41\x54\x78\x9c\x63\x60\x60\x14\x32\xf9\xff\x1f\x00\x03\xed\x02\x46\x43\xa6\x7b\x63"
+      "\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"s;
+  const TemporaryDirectory directory;
+  examples::write_file(directory / "deep.png", file);
+  CHECK(examples::read_image(directory / "deep.png").colours[0] == Plane{1 / 65535.f, 0x1234 / 65535.f, 1});
+}
+
+TEST_CASE("a JPEG is turned upright as its Exif tag says", "[examples]") {
+  const std::array upright{"012345", "210543", "543210", "345012", "031425", "304152", "524130", "251403"};
+  const auto code = GENERATE(range(1u, 9u));
+  const bool big_endian = GENERATE(false, true);
+  CAPTURE(code, big_endian);
+  const Image image = read_numbered_jpeg(exif_segment(static_cast<char>(code), big_endian));
+  CHECK(image.rows == (code <= 4 ? 2 : 3));
+  CHECK(numbers_of(image) == upright[code - 1]);
+}
+
+TEST_CASE("damaged Exif data leaves a JPEG as it is stored", "[examples]") {
+  CHECK(numbers_of(read_numbered_jpeg(exif_segment(9, true))) == "012345");
+  CHECK(numbers_of(read_numbered_jpeg("\xff\xe1\0\x10"s + "Exif\0\0MM\0*\xff\xff\xff\xff"s)) == "012345");
+}

@@ -1,0 +1,25 @@
+# A user's project, which takes streamdsl from a git URL, a directory or an installation.
+cmake_minimum_required(VERSION 3.20)
+project(consumer LANGUAGES CXX)
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(streamdsl GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(streamdsl)
+elseif(SOURCE_DIRECTORY)
+  add_subdirectory(${SOURCE_DIRECTORY} streamdsl)
+else()
+  find_package(streamdsl 0.1 REQUIRED)
+endif()
+
+if(TARGET streamdsl_tests OR TARGET example_quickstart OR TARGET streamdsl_bench)
+  message(FATAL_ERROR "streamdsl added its own programs to a user's build")
+endif()
+
+add_executable(app main.cpp scale.cpp)
+target_link_libraries(app PRIVATE streamdsl::streamdsl)
+target_compile_options(app PRIVATE -Wall -Wextra -Wconversion -Werror)
+
+# Only after streamdsl has had to find OpenMP by itself.
+find_package(OpenMP QUIET COMPONENTS CXX)
+target_compile_definitions(app PRIVATE $<$<BOOL:${OpenMP_CXX_FOUND}>:EXPECT_OPENMP>)

@@ -1,0 +1,39 @@
+# Behaviour that shows only in a whole process: its exit, and the environment that it starts in.
+add_library(pending_work OBJECT pending_work.cpp)
+set_target_properties(pending_work PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(pending_work PUBLIC streamdsl::streamdsl)
+
+add_library(pending_work_shared SHARED)
+target_link_libraries(pending_work_shared PRIVATE pending_work)
+
+add_executable(exit_from_program exit_main.cpp)
+target_link_libraries(exit_from_program PRIVATE pending_work)
+add_executable(exit_from_shared_library exit_main.cpp)
+target_link_libraries(exit_from_shared_library PRIVATE pending_work_shared)
+
+# A crash at exit is a race with the driver's threads, so one clean run proves little.
+foreach(program exit_from_program exit_from_shared_library)
+  streamdsl_add_test_on_both_devices(process.${program} ${CMAKE_CURRENT_SOURCE_DIR}/repeat 10 $<TARGET_FILE:${program}>)
+endforeach()
+
+add_executable(device_choice device_choice.cpp)
+target_link_libraries(device_choice PRIVATE streamdsl::streamdsl)
+
+foreach(value cpu CPU Cpu)
+  streamdsl_add_device_test(process.device.${value} DEVICE ${value} COMMAND device_choice is cpu)
+endforeach()
+foreach(value vulkan VULKAN Vulkan:0)
+  streamdsl_add_device_test(process.device.${value} DEVICE ${value} COMMAND device_choice is vulkan:0)
+endforeach()
+foreach(value cuda vulkan:99 vulkan:-1 vulkan:0x vulkan: cpu:0x)
+  streamdsl_add_device_test(process.bad_device.${value} DEVICE ${value} COMMAND device_choice refused ${value})
+endforeach()
+
+set(without_choice ${CMAKE_COMMAND} -E env --unset=STREAMDSL_DEVICE $<TARGET_FILE:device_choice>)
+streamdsl_add_device_test(process.software_is_not_the_default DEVICE vulkan COMMAND ${without_choice} hardware)
+
+set(missing_file ${CMAKE_CURRENT_BINARY_DIR}/no_such_driver.json)
+set(no_driver ENVIRONMENT VK_DRIVER_FILES=${missing_file} VK_ICD_FILENAMES=${missing_file})
+streamdsl_add_device_test(process.no_driver.runs_on_the_cpu DEVICE cpu COMMAND ${without_choice} alone ${no_driver})
+streamdsl_add_device_test(process.no_driver.refuses_vulkan DEVICE vulkan COMMAND device_choice refused vulkan
+                          ${no_driver})
