@@ -1,0 +1,44 @@
+// The workloads and their peers. A file adds its own with a `Workload` or a `Peer` at namespace scope.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/place.hpp"
+#include "harness/trial.hpp"
+
+namespace bench {
+
+struct Contender {
+  std::string workload;
+  std::string name;
+  void (*run)(Trial&) = nullptr;
+  bool (*runs_on)(const Place&) = anywhere;
+  PerKind<double> target{};  ///< The least that the library's speed over this peer's should be, or 0.
+};
+
+inline std::vector<Contender>& workloads() {
+  static std::vector<Contender> all;
+  return all;
+}
+
+inline std::vector<Contender>& peers() {
+  static std::vector<Contender> all;
+  return all;
+}
+
+/// Registers the library's implementation, which runs on every device.
+struct Workload {
+  Workload(std::string name, void (*run)(Trial&)) { workloads().push_back({std::move(name), "streamdsl", run}); }
+};
+
+/// Registers something to compare a workload with, on the devices that `runs_on` accepts.
+struct Peer {
+  Peer(std::string workload, std::string name, void (*run)(Trial&), bool (*runs_on)(const Place&),
+       PerKind<double> target = {}) {
+    peers().push_back({std::move(workload), std::move(name), run, runs_on, target});
+  }
+};
+
+}  // namespace bench

@@ -1,0 +1,25 @@
+// A 5x5 convolution of a square picture, whose edges clamp.
+#pragma once
+
+#include <span>
+
+#include "harness/data.hpp"
+#include "harness/trial.hpp"
+
+namespace bench {
+
+struct Convolution {
+  static constexpr int width = 5;
+  static constexpr int radius = width / 2;
+
+  explicit Convolution(const Trial& trial) : side(trial.size({.gpu = 8192, .cpu = 4096, .software = 512})) {}
+
+  [[nodiscard]] Work work() const { return bytes(2 * image.size_bytes()); }
+  void check(Trial& trial, std::span<const float> result) const;
+
+  std::size_t side;
+  std::span<const float> image = random<float>(side * side, {.seed = 1});
+  std::span<const float> weights = random<float>(width * width, {.seed = 2});
+};
+
+}  // namespace bench

@@ -1,0 +1,79 @@
+// Copy, scale, add and triad, in the library and in OpenMP.
+#include "workloads/elementwise.hpp"
+
+#include "harness/bench.hpp"
+
+namespace bench {
+namespace {
+
+float element(Operation operation, const float* x, const float* y, std::size_t i) {
+  switch (operation) {
+    case Operation::copy:
+      return x[i];
+    case Operation::scale:
+      return Elementwise::factor * x[i];
+    case Operation::add:
+      return x[i] + y[i];
+    default:
+      return x[i] + Elementwise::factor * y[i];
+  }
+}
+
+template <Operation Chosen>
+void with_streamdsl(Trial& trial) {
+  const Elementwise problem(trial, Chosen);
+  const sd::Stream<float> x(problem.x, device_of(trial));
+  const sd::Stream<float> y(problem.y, device_of(trial));
+  sd::Stream<float> result(problem.count, device_of(trial));
+  trial.measure(problem.work(), [&] {
+    if constexpr (Chosen == Operation::copy) {
+      result = x;
+    } else if constexpr (Chosen == Operation::scale) {
+      result = Elementwise::factor * x;
+    } else if constexpr (Chosen == Operation::add) {
+      result = x + y;
+    } else {
+      result = x + Elementwise::factor * y;
+    }
+  });
+  problem.check(trial, fetch(result));
+}
+
+template <Operation Chosen>
+void loop(const float* x, const float* y, float* result, std::size_t count) {
+#pragma omp parallel for simd schedule(static) firstprivate(x, y, result)
+  for (std::size_t i = 0; i < count; ++i) {
+    result[i] = element(Chosen, x, y, i);
+  }
+}
+
+template <Operation Chosen>
+void with_openmp(Trial& trial) {
+  const Elementwise problem(trial, Chosen);
+  const std::span<float> result = scratch<float>(problem.count);
+  trial.measure(problem.work(),
+                [&] { loop<Chosen>(problem.x.data(), problem.y.data(), result.data(), problem.count); });
+  problem.check(trial, result);
+}
+
+const Workload copy("copy", with_streamdsl<Operation::copy>);
+const Workload scale("scale", with_streamdsl<Operation::scale>);
+const Workload add("add", with_streamdsl<Operation::add>);
+const Workload triad("triad", dense_triad);
+
+const Peer copy_peer("copy", "OpenMP", with_openmp<Operation::copy>, on_host);
+const Peer scale_peer("scale", "OpenMP", with_openmp<Operation::scale>, on_host);
+const Peer add_peer("add", "OpenMP", with_openmp<Operation::add>, on_host);
+const Peer triad_peer("triad", "OpenMP", with_openmp<Operation::triad>, on_host, {.cpu = 0.9});
+
+}  // namespace
+
+void Elementwise::check(Trial& trial, std::span<const float> result) const {
+  trial.check(count_wrong(result, 1e-6, [&](std::size_t i) { return element(operation, x.data(), y.data(), i); }));
+}
+
+void dense_triad(Trial& trial) {
+  with_streamdsl<Operation::triad>(trial);
+}
+
+}  // namespace bench

@@ -1,0 +1,21 @@
+// Copies between a device and ordinary pageable memory, such as a std::vector's.
+#pragma once
+
+#include <span>
+
+#include "harness/data.hpp"
+#include "harness/trial.hpp"
+
+namespace bench {
+
+struct Transfer {
+  explicit Transfer(const Trial& trial) : count(trial.size({.gpu = 1 << 28, .cpu = 1 << 26, .software = 1 << 24})) {}
+
+  [[nodiscard]] Work work() const { return bytes(values.size_bytes()); }
+  void check(Trial& trial, std::span<const float> result) const;
+
+  std::size_t count;
+  std::span<const float> values = random<float>(count, {.seed = 1});
+};
+
+}  // namespace bench
