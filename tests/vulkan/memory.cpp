@@ -52,8 +52,15 @@ TEST_CASE("100,000 buffers made and freed with no wait allocate nothing", "[vulk
 }
 
 TEST_CASE("The cache is bounded when no size comes twice", "[vulkan]") {
-  const auto rig = make_spied_rig();
-  const std::uint64_t limit = heap_bytes(adapters().front(), Residence::device) / runtime_tuning::heap_per_cached_byte;
+  REQUIRE_FALSE(adapters().empty());
+  constexpr std::uint64_t heap = 1024 * mebibyte;  // A large card's cache would take seconds to fill.
+  Adapter small = adapters().front();
+  for (VkMemoryHeap& each : small.memory.memoryHeaps) {
+    each.size = heap;
+  }
+  spy = {};
+  const auto rig = std::make_shared<Rig>(small, Options{.patch_functions = install_spy});
+  const std::uint64_t limit = heap / runtime_tuning::heap_per_cached_byte;
   const std::uint64_t fixed = spy.live_bytes + mebibyte;
   const std::uint32_t word = 1;
   for (std::uint64_t step = 8; step < 16; ++step) {

@@ -17,7 +17,6 @@ struct Adapter {
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   std::string name;
   bool software = false;
-  bool usable = false;
   bool portability_subset = false;
   bool float_atomics = false;  // VK_EXT_shader_atomic_float
   std::uint32_t queue_family = VK_QUEUE_FAMILY_IGNORED;
@@ -64,26 +63,31 @@ class ExtensionList {
   std::uint32_t count_ = 0;
 };
 
-STREAMDSL_DETAIL_COLD inline std::uint32_t find_compute_family(VkPhysicalDevice device) {
+// A family without graphics has the lower latency, and does not queue behind the display's work.
+inline std::uint32_t find_compute_family(VkPhysicalDevice device) {
   std::uint32_t count = 32;
   VkQueueFamilyProperties families[32];
   vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families);
+  std::uint32_t found = VK_QUEUE_FAMILY_IGNORED;
   for (std::uint32_t family = 0; family < count; ++family) {
-    if ((families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) {
-      return family;
+    const VkQueueFlags flags = families[family].queueFlags;
+    if ((flags & VK_QUEUE_COMPUTE_BIT) != 0) {
+      found = family;
+      if ((flags & VK_QUEUE_GRAPHICS_BIT) == 0) {
+        break;
+      }
     }
   }
-  return VK_QUEUE_FAMILY_IGNORED;
+  return found;
 }
 
-STREAMDSL_DETAIL_COLD inline Adapter describe_adapter(VkPhysicalDevice device) {
-  Adapter adapter;
+STREAMDSL_DETAIL_COLD inline bool describe_if_usable(VkPhysicalDevice device, Adapter& adapter) {
   adapter.handle = device;
   vkGetPhysicalDeviceProperties(device, &adapter.properties);
   adapter.name = adapter.properties.deviceName;
   adapter.software = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   if (adapter.properties.apiVersion < VK_API_VERSION_1_2) {
-    return adapter;
+    return false;
   }
   auto properties = blank<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
   adapter.properties12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES;
@@ -95,8 +99,7 @@ STREAMDSL_DETAIL_COLD inline Adapter describe_adapter(VkPhysicalDevice device) {
   adapter.portability_subset = extensions.contains(portability_subset_extension);
   adapter.float_atomics = extensions.contains(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
   adapter.queue_family = find_compute_family(device);
-  adapter.usable = adapter.queue_family != VK_QUEUE_FAMILY_IGNORED && Features(device, false).suffice();
-  return adapter;
+  return adapter.queue_family != VK_QUEUE_FAMILY_IGNORED && Features(device, false).suffice();
 }
 
 }  // namespace streamdsl::detail::vulkan

@@ -24,7 +24,7 @@ inline bool is_out_of_memory(VkResult result) {
          result == VK_ERROR_TOO_MANY_OBJECTS || result == VK_ERROR_MEMORY_MAP_FAILED;
 }
 
-// Safe to use from any thread.
+// Safe to use from any thread. The adapter must outlive it.
 class Context {
  public:
   STREAMDSL_DETAIL_COLD Context(const Adapter& adapter, const Options& options) : adapter_(adapter) {
@@ -110,7 +110,7 @@ class Context {
          {adapter_.name, " is lost: ", loss_.load(), ". Its streams are gone. Restart the program to use it again."});
   }
 
-  Adapter adapter_;
+  const Adapter& adapter_;
   glsl::Target target_;
   VkDevice device_ = VK_NULL_HANDLE;
   Functions functions_;

@@ -3,7 +3,8 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include "streamdsl/core/config.hpp"
+#include <cstddef>
+#include <cstring>
 
 #define STREAMDSL_DETAIL_VULKAN_FUNCTIONS(X)                     \
   X(DestroyDevice, destroy_device)                               \
@@ -49,11 +50,18 @@ struct Functions {
   STREAMDSL_DETAIL_VULKAN_FUNCTIONS(STREAMDSL_DETAIL_DECLARE)
 #undef STREAMDSL_DETAIL_DECLARE
 
-  STREAMDSL_DETAIL_COLD void load(VkDevice device) {
-#define STREAMDSL_DETAIL_LOAD(Name, member) \
-  member = reinterpret_cast<PFN_vk##Name>(vkGetDeviceProcAddr(device, "vk" #Name));
-    STREAMDSL_DETAIL_VULKAN_FUNCTIONS(STREAMDSL_DETAIL_LOAD)
-#undef STREAMDSL_DETAIL_LOAD
+  // A loop over the members compiles quicker than a statement for each.
+  void load(VkDevice device) {
+#define STREAMDSL_DETAIL_ENTRY(Name, member) {"vk" #Name, offsetof(Functions, member)},
+    static constexpr struct {
+      const char* name;
+      std::size_t offset;
+    } entries[] = {STREAMDSL_DETAIL_VULKAN_FUNCTIONS(STREAMDSL_DETAIL_ENTRY)};
+#undef STREAMDSL_DETAIL_ENTRY
+    for (const auto& entry : entries) {
+      const PFN_vkVoidFunction function = vkGetDeviceProcAddr(device, entry.name);
+      std::memcpy(reinterpret_cast<char*>(this) + entry.offset, &function, sizeof function);
+    }
   }
 };
 

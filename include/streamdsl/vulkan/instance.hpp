@@ -32,46 +32,44 @@ STREAMDSL_DETAIL_COLD inline VkInstance create_instance() {
   return vkCreateInstance(&info, nullptr, &instance) == VK_SUCCESS ? instance : VK_NULL_HANDLE;
 }
 
-struct AdapterList {
-  STREAMDSL_DETAIL_COLD AdapterList() : instance(create_instance()) {
-    std::uint32_t count = 64;
-    VkPhysicalDevice devices[64];
-    if (instance == VK_NULL_HANDLE || vkEnumeratePhysicalDevices(instance, &count, devices) < 0) {
-      return;
-    }
-    for (const VkPhysicalDeviceType type : best_first) {
-      for (std::uint32_t i = 0; i < count; ++i) {
-        offer_if(type, devices[i]);
+inline constexpr VkPhysicalDeviceType best_types_first[] = {
+    VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
+    VK_PHYSICAL_DEVICE_TYPE_OTHER, VK_PHYSICAL_DEVICE_TYPE_CPU};
+
+inline VkPhysicalDeviceType type_of(VkPhysicalDevice device) {
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(device, &properties);
+  return properties.deviceType;
+}
+
+STREAMDSL_DETAIL_COLD inline const std::vector<Adapter>* list_adapters(VkInstance instance) {
+  std::uint32_t count = 64;
+  VkPhysicalDevice devices[64];
+  if (instance == VK_NULL_HANDLE || vkEnumeratePhysicalDevices(instance, &count, devices) < 0) {
+    count = 0;
+  }
+  // The list only shrinks, because a vector that can grow is slow to compile.
+  auto* const list = new std::vector<Adapter>(count);
+  std::uint32_t usable = 0;
+  for (const VkPhysicalDeviceType type : best_types_first) {
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (type_of(devices[i]) == type && describe_if_usable(devices[i], (*list)[usable])) {
+        ++usable;
       }
     }
   }
-
-  VkInstance instance;
-  std::vector<Adapter> adapters;
-
- private:
-  static constexpr VkPhysicalDeviceType best_first[] = {
-      VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
-      VK_PHYSICAL_DEVICE_TYPE_OTHER, VK_PHYSICAL_DEVICE_TYPE_CPU};
-
-  STREAMDSL_DETAIL_COLD void offer_if(VkPhysicalDeviceType type, VkPhysicalDevice device) {
-    VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(device, &properties);
-    if (properties.deviceType != type) {
-      return;
-    }
-    adapters.push_back(describe_adapter(device));
-    if (!adapters.back().usable) {
-      adapters.pop_back();
-    }
+  for (; count > usable; --count) {
+    list->pop_back();
   }
-};
+  return list;
+}
 
 // Best first, and empty when there is no driver. The instance is never destroyed: global streams may outlive any
 // static object.
 STREAMDSL_DETAIL_EXPORT STREAMDSL_DETAIL_COLD inline const std::vector<Adapter>& adapters() {
-  static const auto* const list = new AdapterList;
-  return list->adapters;
+  static VkInstance instance = create_instance();
+  static const std::vector<Adapter>* const list = list_adapters(instance);
+  return *list;
 }
 
 }  // namespace streamdsl::detail::vulkan

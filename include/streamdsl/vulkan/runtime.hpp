@@ -40,7 +40,7 @@ struct Dispatch {
   bool heavy;  // Long enough to be worth a submission of its own.
 };
 
-// Must be owned by a shared_ptr, which its buffers share.
+// Must be owned by a shared_ptr, which its buffers share. The adapter must outlive it.
 class Runtime : public Backend {
  public:
   // The size of the zeros, and of the largest Readback.
@@ -112,7 +112,7 @@ class Runtime : public Backend {
     trim_if_convenient();
   }
 
-  STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) final {
+  STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
     const std::lock_guard lock(queue_.mutex());
     record_copy(queue_, PooledBuffer::place_of(to), PooledBuffer::place_of(from), from.bytes());
     queue_.pace(from.bytes() >= runtime_tuning::heavy_transfer_bytes);

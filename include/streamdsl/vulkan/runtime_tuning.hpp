@@ -26,6 +26,6 @@ inline constexpr std::uint64_t inline_upload_bytes = 4096;  // Up to here, the d
 inline constexpr std::uint64_t staging_chunk_bytes = 8 * mebibyte;
 inline constexpr std::uint32_t staging_chunks = 4;
 inline constexpr std::uint64_t parallel_copy_bytes = mebibyte;  // A shorter memcpy stays on one thread.
-inline constexpr std::uint64_t copy_threads = 8;
+inline constexpr std::uint64_t copy_threads = 16;
 
 }  // namespace streamdsl::detail::vulkan::runtime_tuning
