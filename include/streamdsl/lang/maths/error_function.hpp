@@ -1,0 +1,30 @@
+// erf, from one polynomial and no exponential.
+#pragma once
+
+#include "streamdsl/lang/maths/polynomial.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+// The fourth root of erfc is smooth enough for one polynomial, and squaring it twice gives erfc back. The steps hold
+// `n (1 - erfc^(1/n))` for n = 4, 2 and 1, so that nothing cancels near zero.
+struct Erf {
+  static constexpr const char* name = "erf";
+
+  template <class T>
+  constexpr Value<T> operator()(const Value<T>& x) const {
+    using Table = Coefficients<T>;
+    const Value<T> magnitude = streamdsl::abs(x);
+    const Value<T> fourth = polynomial(magnitude, Table::erf) * magnitude + magnitude;
+    const Value<T> second = fourth - fourth * T{0.125} * fourth;
+    const Value<T> first = second - second * T{0.25} * second;
+    return flip_sign(pick<T>(magnitude >= Table::erf_limit, T{1}, first), bits_of(x));
+  }
+};
+
+}  // namespace detail
+
+/// Within 3 ULP for every x, and never beyond -1 or 1.
+STREAMDSL_DETAIL_FUNCTION_1(erf, detail::OutOfLine<detail::Erf>)
+
+}  // namespace streamdsl

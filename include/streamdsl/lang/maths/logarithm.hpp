@@ -1,0 +1,86 @@
+// log, log2 and log10.
+#pragma once
+
+#include "streamdsl/lang/maths/polynomial.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+// x as `(1 + excess) * 2^exponent`, with 1 + excess within a factor of about sqrt(2) of 1. Where x has no finite
+// logarithm, the exponent is the answer, and the finite excess cannot change it.
+template <class T>
+struct NearOne {
+  Value<T> excess;
+  Value<T> exponent;
+};
+
+template <class T>
+constexpr Value<T> unless_singular(const Value<T>& x, const Value<T>& exponent) {
+  using Format = FloatFormat<T>;
+  const Value<T> at_most_zero = pick<T>(x == T{0}, -Format::infinity, Format::nan);
+  return pick<T>(x > T{0}, pick<T>(x < Format::infinity, exponent, x), at_most_zero);
+}
+
+template <class T>
+constexpr NearOne<T> bring_near_one(const Value<T>& x) {
+  using Format = FloatFormat<T>;
+  // Having few digits, it leaves the lower word of a double alone.
+  constexpr Bits<T> least = Format::bits(T{0.70703125});
+  constexpr T zero_field = Format::first_whole + Format::bias;
+  const Value<bool> denormal = x < std::numeric_limits<T>::min();
+  const Value<T> normal = pick<T>(denormal, x * Format::first_whole, x);
+  const auto carried = bits_of(normal) + (Format::bits(1) - least);
+  const Value<T> field = float_of<T>((carried >> Format::fraction_width) | Format::bits(Format::first_whole));
+  const Value<T> exponent = field - pick<T>(denormal, zero_field + Format::fraction_width, zero_field);
+  return {float_of<T>((carried & Format::fraction_mask) + least) - T{1}, unless_singular(normal, exponent)};
+}
+
+template <class T>
+constexpr Value<T> log_one_plus(const Value<T>& excess) {
+  return polynomial(excess, Coefficients<T>::log) * (excess * excess) + excess;
+}
+
+struct Log {
+  static constexpr const char* name = "log";
+
+  template <class T>
+  constexpr Value<T> operator()(const Value<T>& x) const {
+    constexpr T ln_2 = Coefficients<T>::ln_2[0] + Coefficients<T>::ln_2[1];
+    const NearOne<T> parts = bring_near_one(x);
+    return log_one_plus(parts.excess) + parts.exponent * ln_2;
+  }
+};
+
+struct Log2 {
+  static constexpr const char* name = "log2";
+
+  template <class T>
+  constexpr Value<T> operator()(const Value<T>& x) const {
+    const NearOne<T> parts = bring_near_one(x);
+    return log_one_plus(parts.excess) * Coefficients<T>::log2_e + parts.exponent;
+  }
+};
+
+struct Log10 {
+  static constexpr const char* name = "log10";
+
+  template <class T>
+  constexpr Value<T> operator()(const Value<T>& x) const {
+    using Table = Coefficients<T>;
+    const NearOne<T> parts = bring_near_one(x);
+    const Value<T> small = parts.exponent * Table::log10_2[1];
+    const Value<T> rest = small + log_one_plus(parts.excess) * Table::log10_e;
+    return rest + parts.exponent * Table::log10_2[0];
+  }
+};
+
+}  // namespace detail
+
+/// Within 2 ULP for every x.
+STREAMDSL_DETAIL_FUNCTION_1(log, detail::OutOfLine<detail::Log>)
+/// Within 3 ULP for every x, and exact at powers of two.
+STREAMDSL_DETAIL_FUNCTION_1(log2, detail::OutOfLine<detail::Log2>)
+/// Within 3 ULP for every x, and exact at powers of ten.
+STREAMDSL_DETAIL_FUNCTION_1(log10, detail::OutOfLine<detail::Log10>)
+
+}  // namespace streamdsl
