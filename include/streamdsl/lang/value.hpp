@@ -13,7 +13,7 @@ class Value : public detail::Parts<T, Value> {
   constexpr Value() : Value(detail::Fields<T>{}) {}
 
   template <detail::Eager X>
-  constexpr Value(const X& x) : Value(detail::read_as<T>(x)) {}
+  constexpr Value(const X& source) : Value(detail::read_as<T>(source)) {}
 
   constexpr explicit Value(const detail::Fields<T>& fields) : Value(detail::Bound{fields.at}) {}
   constexpr explicit Value(detail::Bound bound) : detail::Parts<T, Value>(bound) {}

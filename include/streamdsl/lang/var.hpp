@@ -65,8 +65,8 @@ class Var : public detail::Parts<T, Var>, public detail::ReadsVariable {
   }
 
   template <detail::Eager X>
-  constexpr Var& operator=(const X& x) {
-    detail::write_variables(*this, x);
+  constexpr Var& operator=(const X& source) {
+    detail::write_variables(*this, source);
     return *this;
   }
 };
