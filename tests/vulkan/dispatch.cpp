@@ -27,7 +27,7 @@ void store_through_spill(Rig& rig, std::uint64_t to, std::uint32_t value, std::u
   arguments[2] = words - 4;
   arguments.back() = value;
   const Access accesses[] = {{to, to + 4, true}};
-  rig.dispatch({&rig.add_pipeline(1, spilled_shader), std::as_bytes(std::span(arguments)), 1, accesses, false});
+  rig.dispatch({&rig.add_pipeline(1, {spilled_shader}), std::as_bytes(std::span(arguments)), 1, accesses, false});
 }
 
 // Leaves one batch in flight for good, so that the runtime submits only when it must.
@@ -158,8 +158,8 @@ TEST_CASE("Eight threads share a runtime, and compile its kernel once", "[vulkan
 TEST_CASE("A shader that does not compile is an internal error, with the log and the source", "[vulkan]") {
   const auto rig = make_rig();
   const std::string source = prelude + "void main() { missing = 1; }";
-  CHECK(error_of([&] { rig->add_pipeline(5, source); }) == ErrorCode::internal);
-  CHECK_THROWS_WITH(rig->add_pipeline(5, source), ContainsSubstring("undeclared") && ContainsSubstring(source));
+  CHECK(error_of([&] { rig->add_pipeline(5, {source}); }) == ErrorCode::internal);
+  CHECK_THROWS_WITH(rig->add_pipeline(5, {source}), ContainsSubstring("undeclared") && ContainsSubstring(source));
   CHECK(rig->find_pipeline(5) == nullptr);
 }
 

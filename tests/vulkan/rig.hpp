@@ -65,7 +65,7 @@ class Rig final : public Runtime {
     const std::uint64_t bytes = std::uint64_t{4} * count;
     const Access accesses[] = {{to, to + bytes, true}, {from, from + bytes, false}};
     dispatch(
-        {&add_pipeline(0, add_shader), std::as_bytes(std::span(&arguments, 1)), (count + 63) / 64, accesses, heavy});
+        {&add_pipeline(0, {add_shader}), std::as_bytes(std::span(&arguments, 1)), (count + 63) / 64, accesses, heavy});
   }
 
   void add(const Buffer& to, const Buffer& from, std::uint32_t addend, bool heavy = false) {

@@ -22,6 +22,8 @@ using Ticket = std::uint64_t;
 // Algorithms are not virtual here: every user file would then compile all of them. They branch on kind().
 class Backend : public std::enable_shared_from_this<Backend> {
  public:
+  std::string id;  // As STREAMDSL_DEVICE spells it.
+
   Backend() = default;
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;

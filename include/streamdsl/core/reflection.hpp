@@ -16,6 +16,7 @@ namespace detail {
 // Describes a vector or struct:
 //   count, offsets    its members and where they lie
 //   Members<Wrap>     an aggregate with the same member names, each of type Wrap<member type>
+//   MembersAt<Wrap>   likewise, of type Wrap<member type, offset>
 //   get<I>(object)    member I of the type itself, or of anything derived from Members
 template <class T>
 struct Reflection {};
@@ -26,7 +27,11 @@ struct Reflection<Vec<T, N>> {
   static constexpr std::size_t offsets[] = {0, sizeof(T), 2 * sizeof(T), 3 * sizeof(T)};
 
   template <template <class> class Wrap>
-  using Members = Components<Wrap<T>, N>;
+  using Members = Components<N, Wrap<T>>;
+
+  template <template <class, std::size_t> class Wrap>
+  using MembersAt = Components < N,
+        Wrap<T, 0>, Wrap<T, sizeof(T)>, Wrap < T, N<3 ? 0 : 2 * sizeof(T)>, Wrap<T, N<4 ? 0 : 3 * sizeof(T)>>;
 
   template <std::size_t I, class Object>
   static constexpr auto& get(Object& object) {
@@ -45,8 +50,7 @@ template <class T, int N>
 inline constexpr int vector_size<Vec<T, N>> = N;
 
 template <class T>
-concept Vector = vector_size<T>
-!= 0;
+concept Vector = (vector_size<T> != 0);
 
 template <class T>
 struct ComponentOf {
@@ -85,6 +89,16 @@ constexpr void for_each_field(Object& object, Visit&& visit) {
       (for_each_field<Member<T, I>>(Reflection<T>::template get<I>(object), visit), ...);
     }
     (MemberIndices<T>{});
+  }
+}
+
+// `long` and `long long` of one width are the same element.
+template <class A, class B>
+constexpr bool is_same_element() {
+  if constexpr (Scalar<A> && Scalar<B>) {
+    return type_of<A> == type_of<B>;
+  } else {
+    return std::is_same_v<A, B>;
   }
 }
 

@@ -58,6 +58,7 @@ constexpr bool check_struct() {
 #define STREAMDSL_DETAIL_MEMBER_TYPE(T, name) , decltype(T::name)
 #define STREAMDSL_DETAIL_MEMBER_OFFSET(T, name) offsetof(T, name),
 #define STREAMDSL_DETAIL_MEMBER_WRAPPED(T, name) StreamdslWrap<decltype(T::name)> name;
+#define STREAMDSL_DETAIL_MEMBER_WRAPPED_AT(T, name) StreamdslWrap<decltype(T::name), offsetof(T, name)> name;
 #define STREAMDSL_DETAIL_MEMBER_ADDRESS(T, name) &object.name,
 
 /// Makes a struct an element type, and a Boost.Hana Struct. Use it at global scope, and list every member.
@@ -73,6 +74,10 @@ constexpr bool check_struct() {
     template <template <class> class StreamdslWrap>                                                                \
     struct Members {                                                                                               \
       STREAMDSL_DETAIL_EACH(STREAMDSL_DETAIL_MEMBER_WRAPPED, ::T, __VA_ARGS__)                                     \
+    };                                                                                                             \
+    template <template <class, std::size_t> class StreamdslWrap>                                                   \
+    struct MembersAt {                                                                                             \
+      STREAMDSL_DETAIL_EACH(STREAMDSL_DETAIL_MEMBER_WRAPPED_AT, ::T, __VA_ARGS__)                                  \
     };                                                                                                             \
     template <std::size_t I, class Object>                                                                         \
     static constexpr auto& get(Object& object) {                                                                   \

@@ -10,22 +10,28 @@
 namespace streamdsl {
 namespace detail {
 
-template <class T, int N>
+template <int N, class X, class Y = X, class Z = X, class W = X>
 struct Components;
 
-template <class T>
-struct Components<T, 2> {
-  T x, y;
+template <class X, class Y, class Z, class W>
+struct Components<2, X, Y, Z, W> {
+  X x;
+  Y y;
 };
 
-template <class T>
-struct Components<T, 3> {
-  T x, y, z;
+template <class X, class Y, class Z, class W>
+struct Components<3, X, Y, Z, W> {
+  X x;
+  Y y;
+  Z z;
 };
 
-template <class T>
-struct Components<T, 4> {
-  T x, y, z, w;
+template <class X, class Y, class Z, class W>
+struct Components<4, X, Y, Z, W> {
+  X x;
+  Y y;
+  Z z;
+  W w;
 };
 
 template <std::size_t I, class Vector>
@@ -49,12 +55,12 @@ constexpr auto& component(Vector& vector) {
 
 /// Two to four scalars, packed with no padding, named x, y, z and w.
 template <Scalar T, int N>
-struct Vec : detail::Components<T, N>, detail::Swizzles<Vec<T, N>> {
-  constexpr Vec() : detail::Components<T, N>{} {}
-  constexpr Vec(T first, T second) requires(N == 2) : detail::Components<T, N>{first, second} {}
-  constexpr Vec(T first, T second, T third) requires(N == 3) : detail::Components<T, N>{first, second, third} {}
+struct Vec : detail::Components<N, T>, detail::Swizzles<Vec<T, N>> {
+  constexpr Vec() : detail::Components<N, T>{} {}
+  constexpr Vec(T first, T second) requires(N == 2) : detail::Components<N, T>{first, second} {}
+  constexpr Vec(T first, T second, T third) requires(N == 3) : detail::Components<N, T>{first, second, third} {}
   constexpr Vec(T first, T second, T third, T fourth) requires(N == 4)
-      : detail::Components<T, N>{first, second, third, fourth} {}
+      : detail::Components<N, T>{first, second, third, fourth} {}
 
   /// On the host, whole vectors compare, so that containers of them do.
   friend constexpr bool operator==(const Vec& left, const Vec& right) {

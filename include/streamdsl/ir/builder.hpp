@@ -38,6 +38,19 @@ class Builder {
 
   constexpr void refuse(Misuse found) { misuse = misuse == Misuse::none ? found : misuse; }
 
+  // Parameters come before arrays, yet an expression may declare a table between two of its parameters.
+  constexpr void reserve_parameters(int count) {
+    while (resources.size < count) {
+      resources.push({});
+    }
+  }
+
+  constexpr int add_parameter(const Resource& parameter) {
+    reserve_parameters(parameter_count_ + 1);
+    resources[parameter_count_] = parameter;
+    return parameter_count_++;
+  }
+
   constexpr Id emit(Instruction instruction) {
     for (Id& operand : instruction.operands) {
       if (operand == no_id) {
@@ -111,11 +124,7 @@ class Builder {
 
   // A view of the program so far.
   [[nodiscard]] constexpr Program program() const {
-    int parameter_count = 0;
-    while (parameter_count < resources.size && !is_array(resources[parameter_count].role)) {
-      ++parameter_count;
-    }
-    return {code.data, code.size, resources.data, resources.size, parameter_count, words.data, group};
+    return {code.data, code.size, resources.data, resources.size, parameter_count_, words.data, group};
   }
 
  private:
@@ -141,6 +150,7 @@ class Builder {
   List<int> scopes_;  // For each instruction.
   List<bool> open_;   // For each scope.
   int scope_ = 0;
+  int parameter_count_ = 0;
 };
 
 }  // namespace streamdsl::detail::ir

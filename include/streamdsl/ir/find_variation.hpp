@@ -17,7 +17,7 @@ enum class Variation : std::uint8_t {
 struct Behaviour {
   Variation variation = Variation::uniform;
   // A block: instances may take it differently. A write: instances that will read the variable may be elsewhere.
-  // A barrier: some instances may be elsewhere.
+  // Any other effect: some instances may be elsewhere.
   bool divergent = false;
   int depth = 0;
 };
@@ -114,9 +114,9 @@ class VariationFinder {
       --blocks_.size;
     } else if (is_jump(instruction.op)) {
       follow_jump(instruction.op);
-    } else if (instruction.op == Op::barrier) {
+    } else if (instruction.op != Op::write) {
       found_[id].divergent = some_returned_ || diverged_below(0);
-    } else if (instruction.op == Op::write) {
+    } else {
       const Id variable = instruction.operands[0];
       found_[id].divergent =
           diverged_below(found_[variable].depth) || (some_returned_ && program_.code[variable].op == Op::element);

@@ -15,7 +15,7 @@ namespace streamdsl::detail {
 // Adds an elementwise parameter, and returns its variables.
 template <Storable T>
 constexpr Fields<T> declare_element(Builder& builder, ir::Role role) {
-  return emit_fields<T>(builder, {.op = Op::element, .resource = builder.resources.push(ir::resource_of<T>(role))});
+  return emit_fields<T>(builder, {.op = Op::element, .resource = builder.add_parameter(ir::resource_of<T>(role))});
 }
 
 template <Storable T>

@@ -42,9 +42,11 @@ inline VkPhysicalDeviceType type_of(VkPhysicalDevice device) {
   return properties.deviceType;
 }
 
+inline constexpr std::uint32_t most_adapters = 64;
+
 STREAMDSL_DETAIL_COLD inline const std::vector<Adapter>* list_adapters(VkInstance instance) {
-  std::uint32_t count = 64;
-  VkPhysicalDevice devices[64];
+  std::uint32_t count = most_adapters;
+  VkPhysicalDevice devices[most_adapters];
   if (instance == VK_NULL_HANDLE || vkEnumeratePhysicalDevices(instance, &count, devices) < 0) {
     count = 0;
   }

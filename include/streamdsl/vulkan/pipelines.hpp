@@ -11,6 +11,7 @@
 
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/glsl/compile.hpp"
+#include "streamdsl/glsl/interface.hpp"
 #include "streamdsl/vulkan/context.hpp"
 #include "streamdsl/vulkan/owned.hpp"
 #include "streamdsl/vulkan/structure.hpp"
@@ -20,6 +21,7 @@ namespace streamdsl::detail::vulkan {
 struct Pipeline {
   std::uint64_t key;
   const Pipeline* next;  // In its bucket.
+  glsl::Interface interface;
   Owned<VkPipeline> handle{};
 };
 
@@ -59,14 +61,14 @@ class Pipelines {
   }
 
   // Threads that race on one key compile it once, and different keys compile side by side.
-  STREAMDSL_DETAIL_COLD const Pipeline& add(std::uint64_t key, const std::string& source) {
+  STREAMDSL_DETAIL_COLD const Pipeline& add(std::uint64_t key, const glsl::Shader& shader) {
     Bucket& bucket = buckets_[key % bucket_count];
     const std::lock_guard lock(bucket.mutex);
     if (const Pipeline* const found = find(key)) {
       return *found;
     }
-    VkPipeline handle = create(glsl::compile(source));
-    auto* const pipeline = new Pipeline{key, bucket.first.load()};
+    VkPipeline handle = create(glsl::compile(shader.source));
+    auto* const pipeline = new Pipeline{key, bucket.first.load(), shader.interface};
     pipeline->handle.adopt(context_.device(), handle, context_.vk().destroy_pipeline);
     bucket.first.store(pipeline);
     ++count_;

@@ -65,6 +65,7 @@ class Runtime : public Backend {
 
   [[nodiscard]] BackendKind kind() const final { return BackendKind::vulkan; }
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::string name() const final { return context_.adapter().name; }
+  [[nodiscard]] bool is_software() const { return context_.adapter().software; }
   [[nodiscard]] const glsl::Target& target() const { return context_.target(); }
 
   // A page of zeros that nothing may write.
@@ -72,7 +73,7 @@ class Runtime : public Backend {
   [[nodiscard]] std::uint64_t fault_address() const { return fault_.address(); }
 
   [[nodiscard]] const Pipeline* find_pipeline(std::uint64_t key) const { return pipelines_.find(key); }
-  const Pipeline& add_pipeline(std::uint64_t key, const std::string& source) { return pipelines_.add(key, source); }
+  const Pipeline& add_pipeline(std::uint64_t key, const glsl::Shader& shader) { return pipelines_.add(key, shader); }
   [[nodiscard]] std::uint64_t compile_count() const { return pipelines_.count(); }
 
   [[gnu::noinline]] void dispatch(const Dispatch& work) {

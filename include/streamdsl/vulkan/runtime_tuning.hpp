@@ -10,6 +10,7 @@ inline constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20;
 // Batches.
 inline constexpr std::uint32_t batch_commands = 128;
 inline constexpr std::uint32_t batches_in_flight = 16;
+inline constexpr std::int64_t heavy_groups = 4096;               // A dispatch this large is submitted at once.
 inline constexpr std::uint64_t heavy_transfer_bytes = mebibyte;  // A transfer this long is submitted at once.
 inline constexpr std::uint64_t poll_nanoseconds = 5'000'000;     // How long a wait spins before it sleeps.
 inline constexpr std::uint32_t tracked_ranges = 256;             // More independent ranges cost one barrier.

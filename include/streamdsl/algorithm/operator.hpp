@@ -1,0 +1,111 @@
+// Captures the operator of an algorithm.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+// All of <functional> would add a tenth of a second to every user file.
+#if __has_include(<bits/stl_function.h>)
+#include <bits/stl_function.h>
+#else
+#include <functional>
+#endif
+
+#include "streamdsl/expr/evaluate.hpp"
+#include "streamdsl/expr/map.hpp"
+#include "streamdsl/lang/convert.hpp"
+
+namespace streamdsl::detail {
+
+template <class Operator>
+struct OperatorTraits {
+  static constexpr bool commutes = false;
+  static const Operator& generic(const Operator& op) { return op; }
+};
+
+template <template <class> class Standard>
+inline constexpr bool is_commuting_standard =
+    std::is_same_v<Standard<void>, std::plus<>> || std::is_same_v<Standard<void>, std::multiplies<>> ||
+    std::is_same_v<Standard<void>, std::bit_and<>> || std::is_same_v<Standard<void>, std::bit_or<>> ||
+    std::is_same_v<Standard<void>, std::bit_xor<>> || std::is_same_v<Standard<void>, std::logical_and<>> ||
+    std::is_same_v<Standard<void>, std::logical_or<>>;
+
+// std::plus<float> cannot take device values, so std::plus<> stands in for it.
+template <template <class> class Standard, class T>
+requires is_commuting_standard<Standard>
+struct OperatorTraits<Standard<T>> {
+  static constexpr bool commutes = true;
+  static Standard<void> generic(const Standard<T>& /*op*/) { return {}; }
+};
+
+// The expression `op(left, right)`. Small integers wrap back into their type, as with `+=`.
+template <Storable T, class Operator>
+auto operator_node(const Operator& op) {
+  const auto node = streamdsl::map(OperatorTraits<Operator>::generic(op), StreamLeaf<T, 1>{}, StreamLeaf<T, 1>{});
+  if constexpr (std::integral<T> && std::integral<ElementOf<decltype(node)>>) {
+    return cast<T>(node);
+  } else {
+    return node;
+  }
+}
+
+constexpr bool captures_only_values(const ir::Program& program) {
+  for (int number = 3; number < program.parameter_count; ++number) {
+    if (program.resources[number].role != ir::Role::uniform) {
+      return false;
+    }
+  }
+  return !program.contains(Op::index);
+}
+
+inline namespace STREAMDSL_DETAIL_ISA {
+
+template <Storable T, class Operator>
+class BoundOperator {
+  using Root = decltype(operator_node<T>(std::declval<const Operator&>()));
+  static_assert(is_assignable<Lowered<Root>, T>,
+                "streamdsl: the operator must return the element type; use sd::cast<T>");
+  using Tracer = ExpressionTracer<T, 1, Root>;
+  static_assert(captures_only_values(ir::program_of<Tracer>),
+                "streamdsl: an operator may capture values, but not streams");
+
+ public:
+  template <class Identity>
+  BoundOperator(const char* name, const Identity& identity, const Operator& op)
+      : identity_(to_identity(identity)), root_(operator_node<T>(op)), call_(name) {
+    Axes shape;
+    call_.skip();
+    root_.bind(call_, shape);
+  }
+
+  [[nodiscard]] const T& identity() const { return identity_; }
+
+  [[nodiscard]] OperatorInfo info() const {
+    OperatorInfo info{&expression_kernel<T, 1, Root>, nullptr, &identity_, call_.regions()};
+    if constexpr (!OperatorTraits<Operator>::commutes) {
+      info.run_on_pairs = &cpu::run_row<cpu::Plan<&ir::program_of<Tracer>, 1, 2>>;
+    }
+    return info;
+  }
+
+ private:
+  // One scalar serves for a whole vector.
+  template <class Identity>
+  static T to_identity(const Identity& identity) {
+    static_assert(OnHost<Identity>, "streamdsl: the identity is a host value, such as 0");
+    if constexpr (Vector<T> && Scalar<Identity>) {
+      return make<T>(identity);
+    } else if constexpr (Scalar<T> && std::floating_point<Identity>) {
+      return cast<T>(identity);
+    } else {
+      return to_host(read_as<T>(identity));
+    }
+  }
+
+  T identity_;
+  Root root_;
+  CallOf<1 + Root::parameter_count> call_;
+};
+
+}  // namespace STREAMDSL_DETAIL_ISA
+}  // namespace streamdsl::detail

@@ -1,0 +1,70 @@
+// A kernel, and one call of it, as backends see them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "streamdsl/backend/region.hpp"
+#include "streamdsl/ir/profile.hpp"
+#include "streamdsl/ir/program.hpp"
+
+namespace streamdsl::detail {
+
+// One piece of work for a kernel's native code: a run of neighbours along the last axis, or one group.
+struct NativeCall {
+  const Region* arguments = nullptr;
+  // For each elementwise parameter, its elements side by side, with room for whole vectors.
+  std::byte* const* elements = nullptr;
+  std::byte* scratch = nullptr;
+  std::int32_t index[max_rank] = {};   // Of the first instance.
+  std::int32_t counts[max_rank] = {};  // The instances along each axis that lie in the domain.
+  std::int32_t domain[max_rank] = {};
+  std::int32_t group_id[max_rank] = {};
+};
+
+struct KernelInfo {
+  const ir::Program* program;
+  int rank;
+  ir::Profile profile;
+  void (*run_native)(const NativeCall&);
+  int lanes;  // The instances in one of the native code's vectors.
+  std::int64_t scratch_bytes;
+};
+
+struct Launch {
+  const KernelInfo* kernel = nullptr;
+  Axes begin;    // The index of the first instance.
+  Axes extents;  // Of the domain, which is not empty.
+  // One for each parameter. An elementwise one has the domain's extents, and a uniform's address is on the host.
+  const Region* arguments = nullptr;
+
+  // An algorithm's source is a launch whose parameter 0 is an unbound output. When that output is just a contiguous
+  // stream, this is the stream's address. Otherwise it is 0.
+  [[nodiscard]] std::uint64_t plain_address() const {
+    return kernel->profile.copies && arguments[1].is_contiguous() ? arguments[1].address : 0;
+  }
+};
+
+// How an algorithm combines two elements: a kernel whose parameters are the result, the left, the right, and then a
+// uniform for each of the lambda's captures.
+struct OperatorInfo {
+  const KernelInfo* kernel;
+  // Native code in which each input steps over every other element. Null when the operator commutes.
+  void (*run_on_pairs)(const NativeCall&);
+  const void* identity;
+  const Region* arguments;
+
+  [[nodiscard]] bool commutes() const { return run_on_pairs == nullptr; }
+  [[nodiscard]] std::int64_t element_size() const { return kernel->program->resources[0].element_size; }
+};
+
+template <class T>
+T* host_pointer(std::uint64_t address) {
+  return reinterpret_cast<T*>(static_cast<std::uintptr_t>(address));  // NOLINT(performance-no-int-to-ptr)
+}
+
+inline std::uint64_t host_address(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+}  // namespace streamdsl::detail

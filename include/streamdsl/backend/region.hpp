@@ -1,0 +1,95 @@
+// Where a box of elements lies in a device's memory.
+#pragma once
+
+#include <cstdint>
+
+#include "streamdsl/core/shape.hpp"
+
+namespace streamdsl::detail {
+
+struct Region {
+  std::uint64_t address = 0;
+  std::int64_t element_size = 0;
+  Axes extents;
+  std::int64_t strides[max_rank] = {};  // In elements. Never negative; zero along an axis that is broadcast.
+
+  static Region dense(std::uint64_t address, std::int64_t element_size, const Axes& extents) {
+    Region region{address, element_size, extents, {}};
+    std::uint64_t stride = 1;
+    for (int axis = extents.rank - 1; axis >= 0; --axis) {
+      region.strides[axis] = static_cast<std::int64_t>(stride);
+      stride *= static_cast<std::uint64_t>(extents[axis]);
+    }
+    return region;
+  }
+
+  [[nodiscard]] std::int64_t size() const { return extents.product(); }
+
+  [[nodiscard]] std::uint64_t address_of(const Axes& position) const {
+    std::int64_t offset = 0;
+    for (int axis = 0; axis < extents.rank; ++axis) {
+      offset += position[axis] * strides[axis];
+    }
+    return address + static_cast<std::uint64_t>(offset * element_size);
+  }
+
+  [[nodiscard]] Region box(const Axes& corner, const Axes& box_extents) const {
+    Region part = *this;
+    part.extents = box_extents;
+    part.address = part.size() == 0 ? address : address_of(corner);
+    return part;
+  }
+
+  // The elements from the first to the last, gaps included.
+  [[nodiscard]] std::int64_t span() const {
+    if (size() == 0) {
+      return 0;
+    }
+    std::int64_t last = 0;
+    for (int axis = 0; axis < extents.rank; ++axis) {
+      last += (extents[axis] - 1) * strides[axis];
+    }
+    return last + 1;
+  }
+
+  [[nodiscard]] std::uint64_t end_address() const {
+    return address + static_cast<std::uint64_t>(span() * element_size);
+  }
+
+  [[nodiscard]] bool is_contiguous() const {
+    const Region packed = dense(address, element_size, extents);
+    return size() == 0 || is_same_as(packed);
+  }
+
+  // Whether both name the same element at every position.
+  [[nodiscard]] bool is_same_as(const Region& other) const {
+    bool same = address == other.address && element_size == other.element_size && extents == other.extents;
+    for (int axis = 0; axis < extents.rank; ++axis) {
+      same = same && (extents[axis] == 1 || strides[axis] == other.strides[axis]);
+    }
+    return same;
+  }
+};
+
+// The position of the element that is number `flat` in row-major order.
+inline Axes position_of(std::int64_t flat, const Axes& extents) {
+  Axes position{extents.rank, {}};
+  for (int axis = extents.rank - 1; axis > 0; --axis) {
+    position[axis] = flat % extents[axis];
+    flat /= extents[axis];
+  }
+  position[0] = flat;
+  return position;
+}
+
+constexpr std::int64_t divide_up(std::int64_t count, std::int64_t size) {
+  return (count + size - 1) / size;
+}
+constexpr std::int64_t least(std::int64_t a, std::int64_t b) {
+  return b < a ? b : a;
+}
+constexpr std::int64_t most(std::int64_t a, std::int64_t b) {
+  return a < b ? b : a;
+}
+
+}  // namespace streamdsl::detail

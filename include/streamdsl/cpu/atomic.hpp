@@ -1,0 +1,58 @@
+// Atomic updates, one lane at a time.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+
+#include "streamdsl/cpu/memory.hpp"
+
+namespace streamdsl::detail::cpu {
+inline namespace STREAMDSL_DETAIL_ISA {
+
+template <ir::Atomic kind, class T>
+STREAMDSL_DETAIL_INLINE T updated(T old, T value, T expected) {
+  if constexpr (kind == ir::Atomic::exchange) {
+    return value;
+  } else if constexpr (kind == ir::Atomic::compare_exchange) {
+    return std::bit_cast<Bits<T>>(old) == std::bit_cast<Bits<T>>(expected) ? value : old;
+  } else {
+    constexpr Op operations[] = {Op::add, Op::min, Op::max, Op::bit_and, Op::bit_or, Op::bit_xor};
+    return ir::compute<operations[static_cast<int>(kind)], T>(old, value);
+  }
+}
+
+// A group runs on one thread, so its shared arrays are not `Contended`.
+template <ir::Atomic kind, bool Contended, class T>
+STREAMDSL_DETAIL_INLINE T update(std::byte* place, T value, T expected) {
+  auto* const word = reinterpret_cast<Bits<T>*>(place);
+  if constexpr (!Contended) {
+    const T old = load<T>(place);
+    store(place, updated<kind>(old, value, expected));
+    return old;
+  } else if constexpr (kind == ir::Atomic::add && std::integral<T>) {
+    return static_cast<T>(__atomic_fetch_add(word, static_cast<Bits<T>>(value), __ATOMIC_RELAXED));
+  } else {
+    Bits<T> seen = __atomic_load_n(word, __ATOMIC_RELAXED);
+    while (true) {
+      const auto next = std::bit_cast<Bits<T>>(updated<kind>(std::bit_cast<T>(seen), value, expected));
+      if (next == seen || __atomic_compare_exchange_n(word, &seen, next, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+        return std::bit_cast<T>(seen);
+      }
+    }
+  }
+}
+
+template <ir::Atomic kind, bool Contended, class T>
+Pack<T> update_lanes(std::byte* base, Offsets offsets, Pack<T> values, Pack<T> expected, Mask mask) {
+  T old[lanes] = {};
+  for (unsigned rest = lane_bits(mask); rest != 0; rest &= rest - 1) {
+    const int lane = __builtin_ctz(rest);
+    old[lane] = update<kind, Contended, T>(base + lane_of<std::int64_t>(offsets, lane), lane_of<T>(values, lane),
+                                           lane_of<T>(expected, lane));
+  }
+  return load_pack<T, sizeof(T)>(reinterpret_cast<const std::byte*>(old));
+}
+
+}  // namespace STREAMDSL_DETAIL_ISA
+}  // namespace streamdsl::detail::cpu

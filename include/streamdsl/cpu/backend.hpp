@@ -1,0 +1,101 @@
+// The native backend. Every call is finished when it returns.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "streamdsl/backend/backend.hpp"
+#include "streamdsl/backend/launch.hpp"
+#include "streamdsl/cpu/heap.hpp"
+#include "streamdsl/cpu/parallel.hpp"
+#include "streamdsl/cpu/runner.hpp"
+
+namespace streamdsl::detail::cpu {
+
+class CpuBackend final : public Backend {
+ public:
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::cpu; }
+
+  [[nodiscard]] STREAMDSL_DETAIL_COLD std::string name() const override {
+    return concat({"CPU (", thread_count(), thread_count() == 1 ? " thread)" : " threads)"});
+  }
+
+  STREAMDSL_DETAIL_COLD std::shared_ptr<Buffer> allocate(std::uint64_t bytes) override {
+    return std::make_shared<HeapBuffer>(*this, bytes);
+  }
+
+  STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) override { write(buffer.address(), 0, buffer.bytes()); }
+
+  STREAMDSL_DETAIL_COLD void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) override {
+    write(to.address() + offset, host_address(from), bytes);
+  }
+
+  STREAMDSL_DETAIL_COLD void download(const Buffer& from, std::uint64_t offset, void* to,
+                                      std::uint64_t bytes) override {
+    write(host_address(to), from.address() + offset, bytes);
+  }
+
+  STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
+    write(to.address(), from.address(), from.bytes());
+  }
+
+  STREAMDSL_DETAIL_COLD void launch(const Launch& launch) override {
+    const Runner runner(launch);
+    Schedule schedule{launch.extents.product(), runner.is_worth_threads(), launch.kernel->profile.loops,
+                      launch.kernel->lanes, runner.scratch_bytes()};
+    if (launch.kernel->program->group.rank == 0) {
+      in_parallel(schedule, [&](std::int64_t first, std::int64_t last, std::byte* scratch) {
+        runner.run_instances(first, last, scratch);
+      });
+      return;
+    }
+    schedule.count = runner.group_counts().product();
+    schedule.granularity = 1;
+    in_parallel(schedule, [&](std::int64_t first, std::int64_t last, std::byte* scratch) {
+      for (std::int64_t group = first; group < last; ++group) {
+        runner.run_group(group, scratch);
+      }
+    });
+  }
+
+  Ticket flush() override { return 0; }
+  bool ready(Ticket /*ticket*/) override { return true; }
+  void wait(Ticket /*ticket*/) override {}
+
+ private:
+  class HeapBuffer final : public Buffer {
+   public:
+    HeapBuffer(CpuBackend& owner, std::uint64_t bytes) : HeapBuffer(owner, bytes, owner.heap_.acquire(bytes)) {}
+    ~HeapBuffer() override { heap_.release(block_); }
+
+   private:
+    HeapBuffer(CpuBackend& owner, std::uint64_t bytes, Heap::Block block)
+        : Buffer(owner.shared_from_this(), host_address(block.data), bytes), heap_(owner.heap_), block_(block) {}
+
+    Heap& heap_;
+    Heap::Block block_;
+  };
+
+  // Copies, or writes zeros when `from` is 0.
+  STREAMDSL_DETAIL_COLD static void write(std::uint64_t to, std::uint64_t from, std::uint64_t bytes) {
+    const auto count = static_cast<std::int64_t>(bytes);
+    if (count == 0) {
+      return;
+    }
+    in_parallel({count, count >= tuning::parallel_bytes, false, tuning::alignment},
+                [=](std::int64_t first, std::int64_t last, std::byte* /*scratch*/) {
+                  const auto length = static_cast<std::size_t>(last - first);
+                  std::byte* const target = host_pointer<std::byte>(to) + first;
+                  from == 0 ? std::memset(target, 0, length)
+                            : std::memcpy(target, host_pointer<std::byte>(from) + first, length);
+                });
+  }
+
+  Heap heap_;
+};
+
+}  // namespace streamdsl::detail::cpu

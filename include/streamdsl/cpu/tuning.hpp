@@ -1,0 +1,27 @@
+// The numbers that the CPU backend's speed depends on.
+#pragma once
+
+#include <cstdint>
+
+namespace streamdsl::detail::cpu::tuning {
+
+inline constexpr std::int64_t alignment = 128;  // Of scratch memory: two of the widest registers.
+inline constexpr std::int64_t widest_lanes = 16;
+
+inline constexpr std::int64_t staging_bytes = 16384;  // For all of a kernel's strided operands; half an L1 cache.
+inline constexpr std::int64_t short_row = 64;         // Shorter rows are staged several at a time.
+
+inline constexpr std::int64_t parallel_cost = 1 << 17;  // Instances times their cost, below which one thread runs.
+inline constexpr std::int64_t loop_trips = 64;          // What a loop is assumed to multiply the cost by.
+inline constexpr std::int64_t tasks_per_thread = 64;    // When instances may take unequal times.
+inline constexpr std::int64_t parallel_bytes = 1 << 20;
+
+inline constexpr int speculated_cost = 16;  // A branch this cheap runs masked, without testing for any active lane.
+
+inline constexpr std::int64_t fold_tile = 1 << 16;  // The elements behind one partial result.
+inline constexpr std::int64_t fold_block_bytes = 2048;
+
+inline constexpr std::uint64_t huge_page_bytes = 2 << 20;
+inline constexpr int cached_blocks = 8;  // Freed blocks of at least a huge page, kept to save their page faults.
+
+}  // namespace streamdsl::detail::cpu::tuning

@@ -1,0 +1,56 @@
+// The one inner node of an expression: a function of its operands' elements.
+#pragma once
+
+#include <boost/hana/basic_tuple.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "streamdsl/expr/node.hpp"
+
+namespace streamdsl::detail {
+
+// A tree has no way to share a value, so reusing values can double its size at every step.
+inline constexpr int most_nodes = 512;
+
+template <Node... Nodes>
+struct Operands {
+  static constexpr int rank = highest_of({Nodes::rank...});
+  static constexpr int parameter_count = (0 + ... + Nodes::parameter_count);
+  static constexpr int node_count = (1 + ... + Nodes::node_count);
+  static_assert(node_count <= most_nodes,
+                "streamdsl: this expression is too large; give sd::map a lambda with no captures, and pass the scalars "
+                "as arguments");
+
+  boost::hana::basic_tuple<Nodes...> nodes;
+
+  void bind(Call& call, Axes& shape) const {
+    boost::hana::unpack(nodes, [&](const Nodes&... node) { (node.bind(call, shape), ...); });
+  }
+};
+
+// F is stateless. It sees each operand evaluated once.
+template <class F, Node... Nodes>
+using ResultOf = ElementOf<std::invoke_result_t<const F&, const Lowered<Nodes>&...>>;
+
+template <class F, Node... Nodes>
+struct Apply : Expression<ResultOf<F, Nodes...>, Operands<Nodes...>::rank>, Operands<Nodes...> {
+  using Lowered = Value<ResultOf<F, Nodes...>>;
+
+  static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
+    return InOrder<Lowered>{F{}, Nodes::lower(cursor, scope)...}.result;
+  }
+};
+
+template <class F>
+struct Deferred {
+  template <class... Arguments>
+  static auto make(const Arguments&... arguments) {
+    using Result = std::invoke_result_t<const F&, const Lowered<NodeOf<Arguments>>&...>;
+    static_assert(Eager<Result>, "streamdsl: the lambda must return a scalar, a Vec or a STREAMDSL_STRUCT");
+    return Apply<F, NodeOf<Arguments>...>{{}, {boost::hana::make_basic_tuple(to_node(arguments)...)}};
+  }
+};
+
+}  // namespace streamdsl::detail

@@ -1,0 +1,180 @@
+// Statement kernels: lambdas with loops, branches and several outputs.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "streamdsl/cpu/kernel.hpp"
+#include "streamdsl/expr/arguments.hpp"
+#include "streamdsl/expr/map.hpp"
+
+namespace streamdsl {
+namespace detail {
+
+// The box that `over` chose. Its rank is 0 when the arguments decide.
+struct Domain {
+  Axes begin;
+  Axes end;
+};
+
+[[gnu::noinline]] inline Domain chosen_domain(const Axes& begin, const Axes& end) {
+  for (int axis = 0; axis < end.rank; ++axis) {
+    if (begin[axis] < 0 || begin[axis] > end[axis] || end[axis] > max_extent) {
+      fail(ErrorCode::out_of_range, {"over: the box from ", to_text(begin), " to ", to_text(end),
+                                     " is not valid; keep 0 <= begin <= end < 2^31 on each axis"});
+    }
+  }
+  check_size(end);
+  return {begin, end};
+}
+
+// The shape of the elementwise outputs, else of the elementwise inputs.
+inline Domain implied_domain(const Call& call, std::span<const ArgumentShape> shapes) {
+  Axes end;
+  for (const ArgumentShape& shape : shapes) {
+    if (shape.written && shape.extents.rank != 0) {
+      return {Axes::filled(shape.extents.rank, 0), shape.extents};
+    }
+  }
+  for (const ArgumentShape& shape : shapes) {
+    call.broadcast(end, shape.extents);
+  }
+  return {Axes::filled(end.rank, 0), end};
+}
+
+[[gnu::noinline]] inline void run_kernel(Call& call, const KernelInfo& kernel, const Domain& chosen,
+                                         std::initializer_list<ArgumentShape> shapes) {
+  const Domain domain = chosen.end.rank != 0 ? chosen : implied_domain(call, shapes);
+  for (const ArgumentShape& shape : shapes) {
+    if (shape.extents.rank != 0) {
+      call.check_shape(shape.number, shape.extents, shape.written, domain.end, chosen.end.rank != 0);
+    }
+  }
+  call.run(kernel, domain.begin, domain.end);
+}
+
+// Binds the arguments strictly from left to right, by being built with braces.
+struct Launcher {
+  template <class... Arguments>
+  Launcher(Call& call, const KernelInfo& kernel, const Domain& domain, const Arguments&... arguments) {
+    run_kernel(call, kernel, domain, {arguments.shape...});
+  }
+};
+
+inline namespace STREAMDSL_DETAIL_ISA {
+
+// `Given` has an entry for every parameter.
+template <class F, int ChosenRank, class... Declared, class... Given>
+void launch(const Domain& domain, TypeList<Declared...> /*signature*/, Given&... given) {
+  if constexpr ((Argument<Declared, Given>::valid && ...)) {
+    constexpr int output_rank = highest_of({Argument<Declared, Given>::output_rank...});
+    constexpr int input_rank = highest_of({Argument<Declared, Given>::input_rank...});
+    constexpr int rank = ChosenRank != 0 ? ChosenRank : output_rank != 0 ? output_rank : input_rank;
+    constexpr bool direct = (std::is_same_v<typename Argument<Declared, Given>::Input, Direct> && ...);
+    using Tracer =
+        KernelTracer<F, direct ? 0 : rank, TypeList<Declared...>, typename Argument<Declared, Given>::Input...>;
+    constexpr const ir::Program& program = ir::program_of<Tracer>;
+    constexpr bool axes_exist =
+        rank >= ir::survey_of<Tracer>.least_rank && (program.group.rank == 0 || program.group.rank == rank);
+    static_assert(rank != 0,
+                  "streamdsl: this kernel has no elementwise stream to give it a domain; call it as "
+                  "kernel.over(sd::Shape{...})(...)");
+    static_assert(
+        ((Argument<Declared, Given>::output_rank == 0 || Argument<Declared, Given>::output_rank == rank) && ...),
+        "streamdsl: every Out and InOut must have the rank of the domain");
+    static_assert(rank == 0 || axes_exist,
+                  "streamdsl: the domain's rank does not match the axes or Group that the kernel uses");
+    if constexpr (axes_exist) {
+      CallOf<Tracer::parameter_count> call("kernel");
+      Launcher{call, cpu::kernel_info<&ir::program_of<Tracer>, rank>, domain,
+               Argument<Declared, Given>(call, given)...};
+    }
+  }
+}
+
+template <class F, int ChosenRank, class... Declared, class... Arguments>
+void match_and_launch(const Domain& domain, TypeList<Declared...> signature, Arguments&... arguments) {
+  constexpr bool counts_agree = sizeof...(Arguments) == (0U + ... + (ParameterOf<Declared>::takes_argument ? 1U : 0U));
+  static_assert(counts_agree,
+                "streamdsl: wrong number of arguments; a kernel takes one for each parameter but Instance and Group");
+  if constexpr (counts_agree) {
+    [&]<std::size_t... Position>(std::index_sequence<Position...>) {
+      launch<F, ChosenRank>(domain, signature, argument_for<Position>(signature, arguments...)...);
+    }
+    (std::index_sequence_for<Declared...>{});
+  }
+}
+
+}  // namespace STREAMDSL_DETAIL_ISA
+
+template <class F, int Rank>
+struct KernelOver {
+  Domain domain;
+
+  template <class... Arguments>
+  void operator()(Arguments&&... arguments) const {
+    match_and_launch<F, Rank>(domain, SignatureOf<F>{}, arguments...);
+  }
+};
+
+template <class Lambda, class... Declared>
+constexpr bool check_signature(TypeList<Declared...> /*signature*/) {
+  constexpr bool known = (ParameterOf<Declared>::known && ...);
+  static_assert(known,
+                "streamdsl: a kernel's parameters are In, Out, InOut, Uniform, Gather, Scatter, Instance or Group");
+  if constexpr (known) {
+    static_assert(std::is_void_v<std::invoke_result_t<Lambda, Declared...>>,
+                  "streamdsl: a kernel returns nothing; write its result to an Out, or use sd::map");
+    return ir::is_valid<DirectTracer<Lambda>>;
+  }
+  return false;
+}
+
+}  // namespace detail
+
+/// A captured statement kernel. Calls are asynchronous, and run in program order.
+template <class F>
+class Kernel {
+ public:
+  /// Runs one instance for each element of the elementwise outputs, or else of the elementwise inputs.
+  template <class... Arguments>
+  void operator()(Arguments&&... arguments) const {
+    detail::match_and_launch<F, 0>({}, detail::SignatureOf<F>{}, arguments...);
+  }
+
+  /// The kernel with its domain set for one call: `kernel.over(shape)(arguments...)`.
+  template <int N>
+  [[nodiscard]] detail::KernelOver<F, N> over(const Shape<N>& shape) const {
+    return {{detail::Axes::filled(N, 0), axes_of(shape)}};
+  }
+
+  /// Likewise, for a half-open box. Indices and elementwise arguments stay absolute.
+  template <int N>
+  [[nodiscard]] detail::KernelOver<F, N> over(const Index<N>& begin, const Index<N>& end) const {
+    return {detail::chosen_domain(axes_of(begin), axes_of(end))};
+  }
+
+  [[nodiscard]] detail::KernelOver<F, 1> over(std::integral auto begin, std::integral auto end) const {
+    return over(Index<1>(begin), Index<1>(end));
+  }
+};
+
+/// Captures a lambda over proxies at compile time. It has no captures of its own: pass values as Uniforms.
+template <class F>
+constexpr Kernel<F> kernel(const F& /*lambda*/) {
+  static_assert(detail::Stateless<F>,
+                "streamdsl: the lambda given to sd::kernel cannot capture; pass values as Uniform parameters");
+  constexpr bool typed = requires {
+    typename detail::SignatureOf<F>;
+  };
+  static_assert(typed, "streamdsl: a kernel's parameters need proxy types, such as sd::In<float>, rather than auto");
+  if constexpr (detail::Stateless<F> && typed) {
+    [[maybe_unused]] constexpr bool valid = detail::check_signature<F>(detail::SignatureOf<F>{});
+  }
+  return {};
+}
+
+}  // namespace streamdsl

@@ -1,0 +1,159 @@
+// The leaves of an expression, and what every node offers.
+//
+// A node's type lowers to instructions at compile time, and its value binds their parameters at run time. Both visit
+// the operands in one order.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "streamdsl/lang/function.hpp"
+#include "streamdsl/stream/call.hpp"
+
+namespace streamdsl::detail {
+
+// Where an expression is being evaluated: at this instance's own position, or at computed indices.
+struct Cursor {
+  Builder& builder;
+  int rank;
+  const Value<std::int32_t>* indices = nullptr;
+
+  // A node of another rank has one element, so any coordinates will do for it.
+  [[nodiscard]] constexpr Value<std::int32_t> coordinate(int axis) const {
+    if (axis >= rank) {
+      return 0;
+    }
+    return indices != nullptr
+               ? indices[axis]
+               : value_of<std::int32_t>(emit(builder, {.op = Op::index, .type = Type::i32, .part = axis}));
+  }
+};
+
+constexpr int highest_of(std::initializer_list<int> ranks) {
+  int highest = 0;
+  for (const int rank : ranks) {
+    highest = rank > highest ? rank : highest;
+  }
+  return highest;
+}
+
+// The values of the placeholders in scope. At the top there are none.
+struct NoScope {};
+
+template <class X>
+concept Node = requires(const X& node, Call& call, Axes& shape) {
+  { X::parameter_count } -> std::convertible_to<int>;
+  { X::node_count } -> std::convertible_to<int>;
+  node.bind(call, shape);
+};
+
+// What `lower` returns: a Value, or a HostScalar.
+template <class X>
+using Lowered = typename X::Lowered;
+
+template <Storable T>
+constexpr Fields<T> declare_uniform(Builder& builder) {
+  return emit_fields<T>(builder,
+                        {.op = Op::uniform, .resource = builder.add_parameter(ir::resource_of<T>(ir::Role::uniform))});
+}
+
+template <Storable T, int N>
+struct StreamLeaf : Expression<T, N> {
+  using Lowered = Value<T>;
+  static constexpr int rank = N;
+  static constexpr int parameter_count = 1;
+  static constexpr int node_count = 1;
+
+  Window window;
+
+  // At computed indices it is a gather, whose clamping also broadcasts.
+  static constexpr Value<T> lower(const Cursor& cursor, const auto& /*scope*/) {
+    if (cursor.indices == nullptr) {
+      return declare_input<T>(cursor.builder);
+    }
+    const Memory memory{&cursor.builder, cursor.builder.add_parameter(ir::resource_of<T>(ir::Role::gather, {N, {}}))};
+    return [&]<int... Axis>(std::integer_sequence<int, Axis...>) {
+      return Value<T>(memory.load<T, N>(cursor.coordinate(Axis)...));
+    }
+    (std::make_integer_sequence<int, N>{});
+  }
+
+  void bind(Call& call, Axes& shape) const {
+    call.add(window);
+    call.broadcast(shape, window.region.extents);
+  }
+};
+
+template <Storable T>
+struct UniformLeaf {
+  using Lowered = decltype(to_argument(T{}));
+  static constexpr int rank = 0;
+  static constexpr int parameter_count = 1;
+  static constexpr int node_count = 1;
+
+  T value;
+
+  static constexpr Lowered lower(const Cursor& cursor, const auto& /*scope*/) {
+    return Value<T>(declare_uniform<T>(cursor.builder));
+  }
+
+  void bind(Call& call, Axes& /*shape*/) const { call.add_uniform(&value); }
+};
+
+// A double travels with its float twin. See HostScalar.
+struct DoubleLeaf {
+  using Lowered = HostScalar<double>;
+  static constexpr int rank = 0;
+  static constexpr int parameter_count = 2;
+  static constexpr int node_count = 1;
+
+  double value;
+
+  static constexpr Lowered lower(const Cursor& cursor, const auto& /*scope*/) {
+    return {declare_uniform<double>(cursor.builder).at[0], declare_uniform<float>(cursor.builder).at[0]};
+  }
+
+  void bind(Call& call, Axes& /*shape*/) const {
+    call.add_uniform(&value);
+    call.add_copy(static_cast<float>(value));
+  }
+};
+
+// Streams and views.
+template <class X>
+concept Windowed = Lazy<X> && requires(const X& x) {
+  window_of(x);
+};
+
+template <class X>
+requires Lazy<X> || OnHost<X>
+auto to_node(const X& x) {
+  if constexpr (Windowed<X>) {
+    return StreamLeaf<ElementOf<X>, rank_of<X>>{{}, window_of(x)};
+  } else if constexpr (requires { leaf_of(x); }) {
+    return leaf_of(x);
+  } else if constexpr (Lazy<X>) {
+    return x;
+  } else if constexpr (std::same_as<X, double>) {
+    return DoubleLeaf{x};
+  } else {
+    return UniformLeaf<X>{x};
+  }
+}
+
+template <class X>
+using NodeOf = decltype(to_node(std::declval<const std::remove_cvref_t<X>&>()));
+
+// As to_node, but a host value first converts to T, or is refused.
+template <Storable T, class X>
+auto to_node_of(const X& x) {
+  if constexpr (OnHost<X>) {
+    return UniformLeaf<T>{to_host(read_as<T>(x))};
+  } else {
+    return to_node(x);
+  }
+}
+
+}  // namespace streamdsl::detail

@@ -1,0 +1,149 @@
+// Reads a statement kernel's parameters from its lambda, and captures its body.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "streamdsl/expr/node.hpp"
+#include "streamdsl/lang/group.hpp"
+#include "streamdsl/lang/instance.hpp"
+#include "streamdsl/lang/proxies.hpp"
+
+namespace streamdsl::detail {
+
+template <class Proxy>
+struct Parameter {
+  static constexpr bool known = false;
+  static constexpr bool takes_argument = false;
+};
+
+struct Implicit {
+  static constexpr bool known = true;
+  static constexpr bool takes_argument = false;
+  static constexpr int rank = 0;
+};
+
+// A rank of 0 is not pinned.
+template <ir::Role Role, class T, int N>
+struct Explicit {
+  using Element = T;
+  static constexpr bool known = true;
+  static constexpr bool takes_argument = true;
+  static constexpr ir::Role role = Role;
+  static constexpr int rank = N;
+};
+
+// clang-format off
+template <> struct Parameter<Instance> : Implicit {};
+template <int... Extents> struct Parameter<Group<Extents...>> : Implicit {};
+template <class T, int N> struct Parameter<In<T, N>> : Explicit<ir::Role::input, T, N> {};
+template <class T, int N> struct Parameter<Out<T, N>> : Explicit<ir::Role::output, T, N> {};
+template <class T, int N> struct Parameter<InOut<T, N>> : Explicit<ir::Role::in_out, T, N> {};
+template <class T> struct Parameter<Uniform<T>> : Explicit<ir::Role::uniform, T, 0> {};
+template <class T, int N> struct Parameter<Gather<T, N>> : Explicit<ir::Role::gather, T, N> {};
+template <class T, int N> struct Parameter<Scatter<T, N>> : Explicit<ir::Role::scatter, T, N> {};
+// clang-format on
+
+template <class Declared>
+using ParameterOf = Parameter<std::remove_cvref_t<Declared>>;
+
+template <class... Types>
+struct TypeList {};
+
+template <class Lambda, class Result, class... Declared>
+TypeList<Declared...> declared_parameters(Result (Lambda::*)(Declared...) const);
+
+template <class F>
+using SignatureOf = decltype(detail::declared_parameters(&F::operator()));
+
+// Stands for an argument that is one parameter of the program. An In may be a whole expression instead.
+struct Direct {
+  static constexpr int parameter_count = 1;
+};
+
+// Makes the proxy for one parameter. It is kept here, in case the lambda takes it by reference.
+template <class Declared, class Input>
+class ProxyMaker {
+  using Proxy = std::remove_cvref_t<Declared>;
+  using Traits = Parameter<Proxy>;
+
+  static constexpr auto declare([[maybe_unused]] const Cursor& cursor) {
+    if constexpr (!Traits::takes_argument) {
+      return &cursor.builder;
+    } else {
+      using T = typename Traits::Element;
+      if constexpr (!std::is_same_v<Input, Direct>) {
+        return read_as<T>(Input::lower(cursor, NoScope{}));
+      } else if constexpr (is_elementwise(Traits::role)) {
+        return declare_element<T>(cursor.builder, Traits::role);
+      } else if constexpr (Traits::role == ir::Role::uniform) {
+        return declare_uniform<T>(cursor.builder);
+      } else {
+        return Memory{&cursor.builder,
+                      cursor.builder.add_parameter(ir::resource_of<T>(Traits::role, {Traits::rank, {}}))};
+      }
+    }
+  }
+
+  using Declaration = decltype(declare(std::declval<const Cursor&>()));
+
+  [[nodiscard]] constexpr Proxy make() const {
+    if constexpr (!Traits::takes_argument) {
+      return Proxy(*declaration_);
+    } else if constexpr (std::is_same_v<Declaration, Memory>) {
+      return Proxy(declaration_);
+    } else {
+      return Proxy(Bound{declaration_.at});
+    }
+  }
+
+  Declaration declaration_;
+  Proxy proxy_;
+
+ public:
+  constexpr explicit ProxyMaker(const Cursor& cursor) : declaration_(declare(cursor)), proxy_(make()) {}
+
+  // By value it is a second proxy, not a copy, since copying an InOut takes its value.
+  constexpr Declared get() && {
+    if constexpr (std::is_reference_v<Declared>) {
+      return static_cast<Declared>(proxy_);
+    } else {
+      return make();
+    }
+  }
+};
+
+struct InvokeWithProxies {
+  template <class F, class... Makers>
+  constexpr InvokeWithProxies(const F& f, Makers&&... makers) {
+    f(std::move(makers).get()...);
+  }
+};
+
+// `Rank` is 0 when every input is Direct, so that one capture serves all ranks.
+template <class F, int Rank, class Signature, class... Inputs>
+struct KernelTracer;
+
+template <class F, int Rank, class... Declared, class... Inputs>
+struct KernelTracer<F, Rank, TypeList<Declared...>, Inputs...> {
+  static constexpr int parameter_count =
+      (0 + ... + (ParameterOf<Declared>::takes_argument ? Inputs::parameter_count : 0));
+
+  static constexpr void trace(Builder& builder) {
+    builder.reserve_parameters(parameter_count);
+    [[maybe_unused]] const Cursor cursor{builder, Rank};
+    InvokeWithProxies{F{}, ProxyMaker<Declared, Inputs>(cursor)...};
+  }
+};
+
+template <class Declared>
+using AlwaysDirect = Direct;
+
+template <class F, class... Declared>
+KernelTracer<F, 0, TypeList<Declared...>, AlwaysDirect<Declared>...> direct_tracer(TypeList<Declared...>);
+
+template <class F>
+using DirectTracer = decltype(detail::direct_tracer<F>(SignatureOf<F>{}));
+
+}  // namespace streamdsl::detail

@@ -1,0 +1,64 @@
+// How a kernel's instances are spread over threads. It depends on the kernel alone, so no shape recompiles it.
+#pragma once
+
+#include <cstdint>
+
+#include "streamdsl/backend/region.hpp"
+#include "streamdsl/glsl/target.hpp"
+#include "streamdsl/glsl/tuning.hpp"
+#include "streamdsl/ir/profile.hpp"
+
+namespace streamdsl::detail::glsl {
+
+struct Mapping {
+  enum class Kind { flat, tiled, grouped };
+
+  Kind kind = Kind::flat;
+  int threads = 0;
+  int items = 1;   // Instances that a thread loads together.
+  int rounds = 1;  // Above 1 only for the packed path.
+
+  [[nodiscard]] int instances() const { return threads * items * rounds; }
+};
+
+// Whether four elements of each elementwise parameter make 1, 2 or 4 words, and whole words may be stored.
+inline bool is_worth_packing(const ir::Program& program) {
+  bool has_small_field = false;
+  for (int number = 0; number < program.parameter_count; ++number) {
+    const ir::Resource& resource = program.resources[number];
+    if (!is_elementwise(resource.role)) {
+      continue;
+    }
+    int written = 0;
+    for (const ir::Instruction& instruction : program) {
+      if (instruction.op == ir::Op::element && instruction.resource == number) {
+        written += instruction.flags != 0 ? 1 : 0;
+        has_small_field |= size_of(instruction.type) < 4;
+      }
+    }
+    if (resource.element_size > 4 || resource.element_size == 3 || (written != 0 && written != resource.field_count)) {
+      return false;
+    }
+  }
+  return has_small_field;
+}
+
+STREAMDSL_DETAIL_COLD inline Mapping choose_mapping(const ir::Program& program, const ir::Profile& profile, int rank,
+                                                    const Target& target) {
+  if (program.group.rank != 0) {
+    return {Mapping::Kind::grouped, static_cast<int>(program.group.product())};
+  }
+  Mapping mapping{rank > 1 && (profile.gathers || profile.loops) ? Mapping::Kind::tiled : Mapping::Kind::flat,
+                  static_cast<int>(least(tuning::threads, std::bit_floor(target.group_size)))};
+  std::uint32_t bytes = 0;
+  for (const ir::Instruction& instruction : program) {
+    bytes += instruction.op == ir::Op::element ? size_of(instruction.type) : 0;
+  }
+  if (!profile.loops && profile.cost <= tuning::light_cost && bytes <= tuning::light_bytes) {
+    mapping.items = tuning::items;
+    mapping.rounds = mapping.kind == Mapping::Kind::flat && is_worth_packing(program) ? tuning::packed_rounds : 1;
+  }
+  return mapping;
+}
+
+}  // namespace streamdsl::detail::glsl

@@ -1,0 +1,171 @@
+// A shader being written: its extensions, arguments, helpers and code.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "streamdsl/core/error.hpp"
+#include "streamdsl/glsl/embedded/prelude.hpp"
+#include "streamdsl/glsl/interface.hpp"
+#include "streamdsl/glsl/target.hpp"
+#include "streamdsl/glsl/types.hpp"
+
+namespace streamdsl::detail::glsl {
+
+class Module {
+ public:
+  const Target& target;
+  const bool wide;  // Whether element offsets take 64 bits.
+  std::string code;
+  bool has_loops = false;  // Loops whose length the user decides.
+
+  STREAMDSL_DETAIL_COLD Module(const Target& device, bool wide_offsets) : target(device), wide(wide_offsets) {}
+  STREAMDSL_DETAIL_COLD ~Module() = default;
+
+  [[nodiscard]] Type offset_type() const { return wide ? Type::u64 : Type::u32; }
+
+  STREAMDSL_DETAIL_COLD void write(Pieces pieces) { append(code, pieces); }
+
+  // True the first time that it is asked about something.
+  STREAMDSL_DETAIL_COLD bool first_use(Pieces name) {
+    std::string key = "<";
+    append(key, name);
+    key += '>';
+    const bool first = seen_.find(key) == std::string::npos;
+    if (first) {
+      seen_ += key;
+    }
+    return first;
+  }
+
+  STREAMDSL_DETAIL_COLD void extension(const char* name) {
+    if (first_use({name})) {
+      append(extensions_, {"#extension ", name, " : require\n"});
+    }
+  }
+
+  STREAMDSL_DETAIL_COLD static void require(bool present, const char* feature) {
+    if (!present) {
+      fail(ErrorCode::unsupported,
+           {"this kernel needs ", feature, ", which the device lacks; use other types, or another device"});
+    }
+  }
+
+  STREAMDSL_DETAIL_COLD const char* held(Type type) {
+    if (type == Type::f64) {
+      require(target.float64, "doubles (shaderFloat64)");
+      has_doubles_ = true;
+    }
+    return held_name(type);
+  }
+
+  STREAMDSL_DETAIL_COLD const char* stored(Type type) {
+    held(type);
+    if (size_of(type) == 1) {
+      require(target.storage8, "8-bit elements (storageBuffer8BitAccess)");
+      extension("GL_EXT_shader_8bit_storage");
+    } else if (size_of(type) == 2) {
+      require(target.storage16, "16-bit elements (storageBuffer16BitAccess)");
+      extension("GL_EXT_shader_16bit_storage");
+    }
+    return stored_name(type);
+  }
+
+  // The expression that reads an argument. Only custom ones have a `name` of their own.
+  STREAMDSL_DETAIL_COLD std::string argument(Quantity quantity, Type type, int resource = -1, int part = -1,
+                                             const char* name = nullptr) {
+    std::string member = name != nullptr ? name : quantity_names[static_cast<int>(quantity)];
+    if (name == nullptr && resource >= 0) {
+      append(member, {resource, part >= 0 ? "_" : ""});
+    }
+    if (name == nullptr && part >= 0) {
+      append(member, {part});
+    }
+    if (first_use({"args.", member})) {
+      const Argument added{quantity, type, resource, part};
+      interface_.add(added);
+      members_.insert(added.bytes() == 8 ? 0 : members_.size(), concat({"  ", held(type), " ", member, ";\n"}));
+    }
+    return concat({"args.", member});
+  }
+
+  STREAMDSL_DETAIL_COLD void custom(int number, Type type, const char* name) {
+    argument(Quantity::custom, type, -1, number, name);
+  }
+
+  STREAMDSL_DETAIL_COLD void constant(const char* name, std::int64_t value) {
+    write({"const uint ", name, " = ", value, "u;\n"});
+  }
+
+  STREAMDSL_DETAIL_COLD void flag(const char* name, bool value) {
+    write({"const bool ", name, value ? " = true;\n" : " = false;\n"});
+  }
+
+  // Writes a section of a file from shaders/, if there is one for this type and it is not there yet.
+  STREAMDSL_DETAIL_COLD bool include(std::string_view file, const char* name, Type type = Type::none) {
+    std::size_t start = file.find(concat({"//@ ", name, " ", held_name(type), "\n"}));
+    if (start == std::string_view::npos) {
+      start = file.find(concat({"//@ ", name,
+                                type == Type::none ? " any\n"
+                                : is_float(type)   ? " real\n"
+                                                   : " integer\n"}));
+    }
+    if (start == std::string_view::npos || !first_use({name, " ", held_name(type)})) {
+      return start != std::string_view::npos;
+    }
+    start = file.find('\n', start) + 1;
+    const std::size_t end = file.find("\n//@", start);
+    for (std::size_t at = start; at < end && at < file.size(); ++at) {
+      file[at] == '$' ? (++at, code += held_name(type)) : code += file[at];
+    }
+    code += '\n';
+    return true;
+  }
+
+  bool helper(const char* name, Type type = Type::none) { return include(embedded::prelude, name, type); }
+
+  // The code must define run_thread().
+  STREAMDSL_DETAIL_COLD Shader finish(std::int64_t threads) {
+    std::string check;
+    if (has_loops && target.cuts_loops) {
+      helper("check_loops");
+      check = concat({"  sd_check_loops(", argument(Quantity::fault, Type::u64), ");\n"});
+    }
+    return {concat({"#version 460\n"
+                    "#extension GL_EXT_buffer_reference : require\n"
+                    "#extension GL_EXT_control_flow_attributes : require\n"
+                    "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n",
+                    extensions_, float_controls(), "\nlayout(local_size_x = ", threads, ") in;\n\n", argument_block(),
+                    code, "void main() {\n  run_thread();\n", check, "}\n"}),
+            std::move(interface_)};
+  }
+
+ private:
+  // SignedZeroInfNanPreserve. GLSL can name it for one width only, so compile() adds 32 bits to a request for 64.
+  [[nodiscard]] std::string float_controls() const {
+    return !target.preserve_specials32 ? std::string()
+                                       : concat({"#extension GL_EXT_spirv_intrinsics : require\n\n"
+                                                 "// Keep infinities, NaN and the sign of zero.\n"
+                                                 "spirv_execution_mode(capabilities = [4466], 4461, ",
+                                                 has_doubles_ && target.preserve_specials64 ? 64 : 32, ");\n"});
+  }
+
+  [[nodiscard]] std::string argument_block() const {
+    if (interface_.bytes() > target.push_constant_bytes) {
+      return concat({"layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Arguments {\n",
+                     members_, "};\nlayout(push_constant) uniform Spilled { Arguments args; };\n\n"});
+    }
+    return members_.empty() ? members_
+                            : concat({"layout(push_constant) uniform Arguments {\n", members_, "} args;\n\n"});
+  }
+
+  std::string seen_;
+  std::string extensions_;
+  std::string members_;
+  Interface interface_;
+  bool has_doubles_ = false;
+};
+
+}  // namespace streamdsl::detail::glsl

@@ -1,0 +1,88 @@
+// Splices a user's element type, operator and fused input into an algorithm's shader.
+#pragma once
+
+#include <string>
+
+#include "streamdsl/backend/launch.hpp"
+#include "streamdsl/glsl/operands.hpp"
+
+namespace streamdsl::detail::glsl {
+
+// The bytes that an element takes in shared memory, at most.
+inline std::int64_t held_bytes(const ir::Resource& element) {
+  std::int64_t bytes = 0;
+  std::int64_t alignment = 4;
+  for (int field = 0; field < element.field_count; ++field) {
+    const std::int64_t size = size_of(bits_type(element.fields[field].type));
+    bytes = (divide_up(bytes, size) + 1) * size;
+    alignment = most(alignment, size);
+  }
+  return divide_up(bytes, alignment) * alignment;
+}
+
+// Writes the struct Element, and load_element and store_element for dense buffers of it.
+STREAMDSL_DETAIL_COLD inline void write_element(Module& module, const ir::Resource& element) {
+  declare_reference(module, element, "StoredElement", "");
+  std::string members;
+  std::string loaded;
+  std::string stores;
+  for (int field = 0; field < element.field_count; ++field) {
+    const Type type = element.fields[field].type;
+    append(members, {"  ", module.held(type), " f", field, ";\n"});
+    append_item(loaded, ", ", {loaded_text(type, concat({"at.f", field}))});
+    append(stores, {"  at.f", field, " = ", storable_text(type, concat({"element.f", field})), ";\n"});
+  }
+  const std::string at =
+      concat({"  StoredElement at = StoredElement(base + uint64_t(number) * ", element.element_size, "ul);\n"});
+  module.write({"struct Element {\n", members, "};\n\nElement load_element(uint64_t base, uint number) {\n", at,
+                "  return Element(", loaded,
+                ");\n}\n\nvoid store_element(uint64_t base, uint number, Element element) {\n", at, stores, "}\n\n"});
+}
+
+// Writes identity() and combine(left, right).
+STREAMDSL_DETAIL_COLD inline void write_operator(Module& module, const ir::Program& function) {
+  FunctionWriter::write(module, function, "operation");
+  const ir::Resource& element = function.resources[0];
+  std::string identity;
+  for (int field = 0; field < element.field_count; ++field) {
+    append_item(identity, ", ",
+                {module.argument(Quantity::identity, element.fields[field].type, -1,
+                                 static_cast<int>(element.fields[field].offset))});
+  }
+  std::string passed;
+  for (const ir::Instruction& instruction : function) {
+    if (instruction.op == Op::element) {
+      append_item(passed, ", ",
+                  {instruction.resource == 0   ? "result"
+                   : instruction.resource == 1 ? "left"
+                                               : "right",
+                   ".f", instruction.part});
+    }
+  }
+  module.write({"Element identity() { return Element(", identity,
+                "); }\n\nElement combine(Element left, Element right) {\n  Element result = left;\n  operation(",
+                passed, ");\n  return result;\n}\n\n"});
+}
+
+// Writes source(number). With no kernel, it reads the dense buffer that is custom argument 0.
+STREAMDSL_DETAIL_COLD inline void write_source(Module& module, const KernelInfo* kernel) {
+  module.argument(Quantity::count, Type::u32);
+  if (kernel == nullptr) {
+    module.custom(0, Type::u64, "elements");
+    module.write({"Element source(uint number) { return load_element(args.elements, number); }\n\n"});
+    return;
+  }
+  write_operands(module, *kernel->program, kernel->rank, true);
+  std::string fields;
+  for (const ir::Instruction& element : *kernel->program) {
+    if (element.op == Op::element && element.resource == 0) {
+      append_item(fields, ", ", {"operands.", element_name(*kernel->program, element)});
+    }
+  }
+  module.write(
+      {"Element source(uint number) {\n  const uvec4 at = position_of(number);\n  Operands operands = load(at);\n"
+       "  run(at, operands);\n  return Element(",
+       fields, ");\n}\n\n"});
+}
+
+}  // namespace streamdsl::detail::glsl

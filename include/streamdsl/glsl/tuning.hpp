@@ -1,0 +1,20 @@
+// The numbers that the shaders' speed depends on, measured on an H100.
+#pragma once
+
+namespace streamdsl::detail::glsl::tuning {
+
+inline constexpr int threads = 256;
+
+// A kernel that is bound by memory needs several loads in flight in each thread.
+inline constexpr int items = 4;
+inline constexpr int light_cost = 96;
+inline constexpr int light_bytes = 64;  // Of one instance's elementwise operands.
+inline constexpr int packed_rounds = 4;
+
+inline constexpr int tile_shift = 5;  // Tiles are 32 wide, unless the domain is narrower or lower.
+
+inline constexpr int fold_items = 64;
+inline constexpr int ordered_fold_items = 16;
+inline constexpr int fold_batch_bytes = 64;
+
+}  // namespace streamdsl::detail::glsl::tuning

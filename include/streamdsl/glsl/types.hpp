@@ -1,0 +1,84 @@
+// How scalar types and their values are written in GLSL.
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <string>
+
+#include "streamdsl/core/scalar.hpp"
+#include "streamdsl/core/text.hpp"
+
+namespace streamdsl::detail::glsl {
+
+struct TypeNames {
+  const char* held;    // In a variable. Small integers are widened, so that no device needs arithmetic on them.
+  const char* stored;  // In a buffer.
+  const char* suffix;  // Of a literal.
+};
+
+inline constexpr TypeNames type_names[] = {
+    {"void", "void", ""},        {"bool", "uint8_t", ""},        {"int", "int8_t", ""},  {"uint", "uint8_t", "u"},
+    {"int", "int16_t", ""},      {"uint", "uint16_t", "u"},      {"int", "int", ""},     {"uint", "uint", "u"},
+    {"int64_t", "int64_t", "l"}, {"uint64_t", "uint64_t", "ul"}, {"float", "float", ""}, {"double", "double", "lf"}};
+
+constexpr const char* held_name(Type type) {
+  return type_names[static_cast<int>(type)].held;
+}
+constexpr const char* stored_name(Type type) {
+  return type_names[static_cast<int>(type)].stored;
+}
+
+constexpr Type bits_type(Type type) {
+  return size_of(type) == 8 ? Type::u64 : Type::u32;
+}
+
+constexpr const char* to_bits_function(Type type) {
+  return type == Type::f32 ? "floatBitsToUint" : "doubleBitsToUint64";
+}
+constexpr const char* from_bits_function(Type type) {
+  return type == Type::f32 ? "uintBitsToFloat" : "uint64BitsToDouble";
+}
+
+// A decimal is used only where it is exact: how a compiler rounds one is not ours to decide.
+STREAMDSL_DETAIL_COLD inline std::string float_literal(Type type, std::uint64_t bits) {
+  const double value = type == Type::f32 ? from_bits<float>(bits) : from_bits<double>(bits);
+  const bool is_short = value > -0x1p20 && value < 0x1p20 && (value != 0 || bits == 0) &&
+                        value * 256 == static_cast<double>(static_cast<std::int64_t>(value * 256));
+  char digits[40] = {};
+  if (is_short) {
+    std::to_chars(digits, digits + sizeof digits - 1, value, std::chars_format::fixed);
+    return concat({value < 0 ? "(" : "", digits, value == static_cast<int>(value) ? ".0" : "",
+                   type == Type::f64 ? "lf" : "", value < 0 ? ")" : ""});
+  }
+  std::to_chars(digits, digits + sizeof digits - 1, value, std::chars_format::general, type == Type::f32 ? 7 : 16);
+  return concat({from_bits_function(type), "(", bits, type == Type::f32 ? "u" : "ul", " /* ", digits, " */)"});
+}
+
+STREAMDSL_DETAIL_COLD inline std::string literal_text(Type type, std::uint64_t bits) {
+  const char* const suffix = type_names[static_cast<int>(type)].suffix;
+  if (type == Type::boolean) {
+    return bits != 0 ? "true" : "false";
+  }
+  if (is_float(type)) {
+    return float_literal(type, bits);
+  }
+  if (is_signed_integer(type) && static_cast<std::int64_t>(bits) < 0) {
+    // The lowest value has no positive twin to negate.
+    const bool lowest = ~bits >= 0x7fffffff;
+    return concat({"(-", lowest ? ~bits : 0 - bits, suffix, lowest ? " - 1)" : ")"});
+  }
+  return concat({bits, suffix});
+}
+
+// Between a variable's form and a buffer's.
+STREAMDSL_DETAIL_COLD inline std::string loaded_text(Type type, const std::string& stored) {
+  return type == Type::boolean ? concat({"uint(", stored, ") != 0u"})
+         : size_of(type) < 4   ? concat({held_name(type), "(", stored, ")"})
+                               : stored;
+}
+
+STREAMDSL_DETAIL_COLD inline std::string storable_text(Type type, const std::string& held) {
+  return size_of(type) < 4 ? concat({stored_name(type), "(", held, type == Type::boolean ? " ? 1u : 0u)" : ")"}) : held;
+}
+
+}  // namespace streamdsl::detail::glsl

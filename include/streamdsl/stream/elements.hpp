@@ -1,0 +1,113 @@
+// What streams and views have in common.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "streamdsl/stream/device.hpp"
+#include "streamdsl/stream/transfer.hpp"
+#include "streamdsl/stream/windows.hpp"
+
+namespace streamdsl {
+
+template <class T, int N>
+class View;
+
+template <class T, int N>
+class Stream;
+
+namespace detail {
+
+// Views of this have elements T, or `ConstT` when it is const.
+template <class T, class ConstT, int N>
+class Elements : public Expression<std::remove_const_t<T>, N> {
+  static_assert(Storable<std::remove_const_t<T>>,
+                "streamdsl: a stream's elements are scalars, Vecs, or structs declared with STREAMDSL_STRUCT");
+  static_assert(N >= 1 && N <= max_rank, "streamdsl: the rank must be 1 to 4");
+
+ public:
+  using value_type = std::remove_const_t<T>;  // NOLINT(readability-identifier-naming): as in standard containers.
+  static constexpr int rank = N;
+
+  [[nodiscard]] Shape<N> shape() const { return Shape<N>(window_.region.extents); }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(window_.region.size()); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] std::int64_t extent(std::integral auto axis) const { return shape()[axis]; }
+  [[nodiscard]] Device device() const { return window_.buffer ? Device(window_.buffer->backend()) : default_device(); }
+
+  /// The half-open box from `begin` to `end`.
+  View<T, N> domain(const Index<N>& begin, const Index<N>& end) { return view<T, N>(box(begin, end)); }
+  View<ConstT, N> domain(const Index<N>& begin, const Index<N>& end) const { return view<ConstT, N>(box(begin, end)); }
+
+  /// The elements whose index on `axis` is `index`. It has one axis fewer.
+  auto slice(std::integral auto axis, std::integral auto index) { return view<T, N - 1>(cut("slice", axis, index)); }
+  auto slice(std::integral auto axis, std::integral auto index) const {
+    return view<ConstT, N - 1>(cut("slice", axis, index));
+  }
+
+  /// `slice(0, index)`.
+  auto row(std::integral auto index) { return view<T, N - 1>(cut("row", 0, index)); }
+  auto row(std::integral auto index) const { return view<ConstT, N - 1>(cut("row", 0, index)); }
+
+  /// The same elements on one axis. They must be contiguous.
+  View<T, 1> flat() { return view<T, 1>(flattened()); }
+  View<ConstT, 1> flat() const { return view<ConstT, 1>(flattened()); }
+
+  /// The same elements in another shape of the same size. They must be contiguous.
+  template <int M>
+  View<T, M> reshaped(const Shape<M>& to) {
+    return view<T, M>(reshape("reshaped", window_, axes_of(to)));
+  }
+  template <int M>
+  View<ConstT, M> reshaped(const Shape<M>& to) const {
+    return view<ConstT, M>(reshape("reshaped", window_, axes_of(to)));
+  }
+
+  friend const Window& window_of(const Elements& elements) { return elements.window_; }
+
+ protected:
+  explicit Elements(Window window) : window_(std::move(window)) {}
+
+  Window window_;
+
+ private:
+  template <class Element, int M>
+  static View<Element, M> view(Window window) {
+    return View<Element, M>(std::move(window));
+  }
+
+  [[nodiscard]] Window box(const Index<N>& begin, const Index<N>& end) const {
+    return box_of(window_, axes_of(begin), axes_of(end));
+  }
+
+  [[nodiscard]] Window cut(const char* call, std::integral auto axis, std::integral auto index) const {
+    static_assert(N > 1, "streamdsl: row and slice need rank 2 or more; for one element use domain(i, i + 1)");
+    return slice_of(call, window_, to_coordinate(axis), to_coordinate(index));
+  }
+
+  [[nodiscard]] Window flattened() const { return reshape("flat", window_, {1, {window_.region.size()}}); }
+};
+
+template <Storable T, int N, class X>
+void assign_to(const char* call, Window destination, const X& x) {
+  static_assert(Lazy<X> || OnHost<X>,
+                "streamdsl: assign a stream, a view, an expression or one value; for a range use upload");
+  assign<T, N>(call, destination, to_node_of<T>(x));
+}
+
+// `left += right` and its family. The right side is broadcast to the left's shape.
+struct WindowUpdater {
+  template <class F, class Left, class Right>
+  static void update(Left&& left, const Right& right) {
+    static_assert(
+        requires { left.fill(ElementOf<Left>{}); }, "streamdsl: a const stream, or a view of one, cannot be written");
+    assign_to<ElementOf<Left>, rank_of<Left>>("compound assignment", window_of(left), detail::invoke<F>(left, right));
+  }
+};
+
+}  // namespace detail
+}  // namespace streamdsl

@@ -1,0 +1,91 @@
+// The ways in which a kernel's instances are spread over threads. The sections are as in prelude.glsl.
+//
+// Generated code supplies Operands, load, run and store for the instance at a position, and position_of, which takes
+// apart the number of an instance, tile or group.
+
+//@ items any
+// All the loads come first, so that they are in flight together. Threads past the edge load the last element.
+void run_items(uint round) {
+  uvec4 positions[ITEMS];
+  bool inside[ITEMS];
+  Operands operands[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    inside[item] = place(round * ITEMS + item, positions[item]);
+    operands[item] = load(positions[item]);
+  }
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    if (HARMLESS || inside[item]) {
+      run(positions[item], operands[item]);
+    }
+  }
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    if (inside[item]) {
+      store(positions[item], operands[item]);
+    }
+  }
+}
+
+//@ place_flat any
+bool place(uint item, out uvec4 position) {
+  const uint number = (gl_WorkGroupID.x * ITEMS * ROUNDS + item) * THREADS + gl_LocalInvocationID.x;
+  position = position_of(min(number, args.count - 1u));
+  return number < args.count;
+}
+
+//@ place_tiled any
+// A tile covers the last two axes, so that neighbours share cache lines and tend to take the same branches.
+bool place(uint item, out uvec4 position) {
+  const uvec2 box = BOX;
+  const uint thread = item * THREADS + gl_LocalInvocationID.x;
+  position = position_of(gl_WorkGroupID.x);
+  const uint row = position[RANK - 2u] * (ITEMS * THREADS >> args.tile_shift) + (thread >> args.tile_shift);
+  const uint column = (position[RANK - 1u] << args.tile_shift) + (thread & ((1u << args.tile_shift) - 1u));
+  position[RANK - 2u] = min(row, box.x - 1u);
+  position[RANK - 1u] = min(column, box.y - 1u);
+  return row < box.x && column < box.y;
+}
+
+//@ plain any
+void run_thread() { run_items(0u); }
+
+//@ packed any
+// Elements narrower than a word move four at a time when every stream is dense and aligned.
+void run_thread() {
+  const uint first = gl_WorkGroupID.x * ITEMS * ROUNDS * THREADS;
+  if (args.is_packed == 0u || first + ITEMS * ROUNDS * THREADS > args.count) {
+    [[dont_unroll]] for (uint round = 0u; round < ROUNDS; ++round) {
+      run_items(round);
+    }
+    return;
+  }
+  Operands operands[ROUNDS][4];
+  [[unroll]] for (uint round = 0u; round < ROUNDS; ++round) {
+    load_four(first + 4u * (round * THREADS + gl_LocalInvocationID.x), operands[round]);
+  }
+  [[unroll]] for (uint round = 0u; round < ROUNDS; ++round) {
+    const uint number = first + 4u * (round * THREADS + gl_LocalInvocationID.x);
+    [[unroll]] for (uint item = 0u; item < 4u; ++item) {
+      run(position_of(number + item), operands[round][item]);
+    }
+    store_four(number, operands[round]);
+  }
+}
+
+//@ grouped any
+void run_thread() {
+  const uvec4 group = position_of(gl_WorkGroupID.x);
+  const uvec4 within = gl_LocalInvocationID.x / GROUP_STRIDES % GROUP_SHAPE;
+  const uvec4 position = group * GROUP_SHAPE + within;
+  group_id = ivec4(group);
+  group_index = ivec4(within);
+  is_active = all(lessThan(position, BOX));
+  Operands operands = NO_OPERANDS;
+  if (is_active) {
+    operands = load(position);
+  }
+  zero_shared_arrays();
+  run(position, operands);
+  if (is_active) {
+    store(position, operands);
+  }
+}
