@@ -54,6 +54,10 @@ float sd_upper_half(float a) { return uintBitsToFloat((floatBitsToUint(a) + 0x80
 //@ upper_half double
 double sd_upper_half(double a) { return uint64BitsToDouble((doubleBitsToUint64(a) + 0x4000000ul) & ~0x7fffffful); }
 
+//@ trunc double
+// Mesa 22's own loses the sign of a zero, and keeps the fraction from 2^31 on.
+double sd_trunc(double a) { return a < 0.0lf ? ceil(a) : floor(a); }
+
 //@ min real
 $T sd_min($T a, $T b) { return isnan(a) || b < a ? b : a; }
 
