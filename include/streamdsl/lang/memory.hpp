@@ -69,8 +69,8 @@ class Slot : public Parts<T, Slot> {
   constexpr void operator=(const Slot& other) && { store(*this, other); }
 
   template <Eager X>
-  constexpr void operator=(const X& x) && {
-    store(*this, x);
+  constexpr void operator=(const X& source) && {
+    store(*this, source);
   }
 
   template <Eager X>

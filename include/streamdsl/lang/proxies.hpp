@@ -17,8 +17,8 @@ class Output : public Parts<T, Output>, public WriteOnly {
   constexpr Output(const Output&) = default;
 
   template <Eager X>
-  constexpr void operator=(const X& x) const {
-    write_variables(*this, x);
+  constexpr void operator=(const X& source) const {
+    write_variables(*this, source);
   }
 
   STREAMDSL_DETAIL_REFUSE("an Out is write-only; to read or update it use InOut, or accumulate in it.var(...)")
