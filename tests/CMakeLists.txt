@@ -26,6 +26,8 @@ add_executable(streamdsl_tests ${sources})
 target_include_directories(streamdsl_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(streamdsl_tests PRIVATE streamdsl::streamdsl Catch2::Catch2)
 target_precompile_headers(streamdsl_tests PRIVATE support/catch.hpp <streamdsl/streamdsl.hpp>)
+target_compile_definitions(streamdsl_tests PRIVATE STREAMDSL_EXTERN_BACKENDS)
+set_source_files_properties(support/backends.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # In Catch2 2 this file holds the whole framework, which is slow to optimise.
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 

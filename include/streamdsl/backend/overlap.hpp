@@ -14,7 +14,7 @@ struct Pattern {
   std::int64_t steps[max_rank] = {};
   std::int64_t run = 0;
 
-  explicit Pattern(const Region& region) : run(region.element_size) {
+  STREAMDSL_DETAIL_COLD explicit Pattern(const Region& region) : run(region.element_size) {
     for (int axis = 0; axis < region.extents.rank; ++axis) {
       if (region.extents[axis] > 1 && region.strides[axis] != 0) {
         counts[rank] = region.extents[axis];
@@ -61,7 +61,7 @@ STREAMDSL_DETAIL_COLD inline bool patterns_meet(const Pattern& a, int i, const P
   return false;
 }
 
-inline bool overlap(const Region& a, const Region& b) {
+STREAMDSL_DETAIL_SMALL inline bool overlap(const Region& a, const Region& b) {
   if (a.size() == 0 || b.size() == 0 || a.end_address() <= b.address || b.end_address() <= a.address) {
     return false;
   }

@@ -13,7 +13,7 @@ struct Region {
   Axes extents;
   std::int64_t strides[max_rank] = {};  // In elements. Never negative; zero along an axis that is broadcast.
 
-  static Region dense(std::uint64_t address, std::int64_t element_size, const Axes& extents) {
+  STREAMDSL_DETAIL_SMALL static Region dense(std::uint64_t address, std::int64_t element_size, const Axes& extents) {
     Region region{address, element_size, extents, {}};
     std::uint64_t stride = 1;
     for (int axis = extents.rank - 1; axis >= 0; --axis) {
@@ -23,9 +23,9 @@ struct Region {
     return region;
   }
 
-  [[nodiscard]] std::int64_t size() const { return extents.product(); }
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL std::int64_t size() const { return extents.product(); }
 
-  [[nodiscard]] std::uint64_t address_of(const Axes& position) const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL std::uint64_t address_of(const Axes& position) const {
     std::int64_t offset = 0;
     for (int axis = 0; axis < extents.rank; ++axis) {
       offset += position[axis] * strides[axis];
@@ -33,7 +33,7 @@ struct Region {
     return address + static_cast<std::uint64_t>(offset * element_size);
   }
 
-  [[nodiscard]] Region box(const Axes& corner, const Axes& box_extents) const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL Region box(const Axes& corner, const Axes& box_extents) const {
     Region part = *this;
     part.extents = box_extents;
     part.address = part.size() == 0 ? address : address_of(corner);
@@ -41,7 +41,7 @@ struct Region {
   }
 
   // The elements from the first to the last, gaps included.
-  [[nodiscard]] std::int64_t span() const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL std::int64_t span() const {
     if (size() == 0) {
       return 0;
     }
@@ -56,13 +56,13 @@ struct Region {
     return address + static_cast<std::uint64_t>(span() * element_size);
   }
 
-  [[nodiscard]] bool is_contiguous() const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL bool is_contiguous() const {
     const Region packed = dense(address, element_size, extents);
     return size() == 0 || is_same_as(packed);
   }
 
   // Whether both name the same element at every position.
-  [[nodiscard]] bool is_same_as(const Region& other) const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL bool is_same_as(const Region& other) const {
     bool same = address == other.address && element_size == other.element_size && extents == other.extents;
     for (int axis = 0; axis < extents.rank; ++axis) {
       same = same && (extents[axis] == 1 || strides[axis] == other.strides[axis]);
@@ -72,7 +72,7 @@ struct Region {
 };
 
 // The position of the element that is number `flat` in row-major order.
-inline Axes position_of(std::int64_t flat, const Axes& extents) {
+STREAMDSL_DETAIL_SMALL inline Axes position_of(std::int64_t flat, const Axes& extents) {
   Axes position{extents.rank, {}};
   for (int axis = extents.rank - 1; axis > 0; --axis) {
     position[axis] = flat % extents[axis];

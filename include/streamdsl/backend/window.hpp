@@ -19,7 +19,7 @@ struct Window {
 };
 
 // The contents are unspecified.
-[[gnu::noinline]] inline Window allocate_window(Backend& backend, std::int64_t element_size, const Axes& extents) {
+STREAMDSL_DETAIL_SMALL inline Window allocate_window(Backend& backend, std::int64_t element_size, const Axes& extents) {
   std::int64_t bytes = 0;
   if (__builtin_mul_overflow(extents.product(), element_size, &bytes)) {
     fail(ErrorCode::out_of_memory,

@@ -5,9 +5,23 @@
 #error "streamdsl needs C++20: compile with -std=c++20"
 #endif
 
-// Marks set-up, code generation and error paths. Every user file compiles them, and compiling them for size, with
-// no inlining, is several times quicker.
+// Marks set-up, code generation and error paths. Every user file compiles them, so they are compiled for size, once,
+// and without the optimiser's dearer passes.
+#if defined(__clang__)
 #define STREAMDSL_DETAIL_COLD [[gnu::cold, gnu::noinline]]
+#else
+#define STREAMDSL_DETAIL_COLD                                                                                      \
+  [[gnu::cold, gnu::noinline,                                                                                      \
+    gnu::optimize("no-tree-pre,no-tree-fre,no-code-hoisting,no-tree-vrp,no-tree-pta,no-tree-dse,no-tree-reassoc,"  \
+                  "no-tree-loop-optimize,no-tree-slp-vectorize,no-tree-dominator-opts,no-tree-tail-merge,"         \
+                  "no-thread-jumps,no-store-merging,no-ipa-cp,no-ipa-sra,no-ipa-icf,no-ipa-modref,no-gcse,no-dse," \
+                  "no-rerun-cse-after-loop,no-forward-propagate,no-move-loop-invariants,no-cprop-registers,"       \
+                  "no-if-conversion,no-if-conversion2,no-peephole2,no-crossjumping,no-schedule-insns2,"            \
+                  "no-expensive-optimizations")]]
+#endif
+
+// The same, for code that runs a few times in each launch: short enough for that not to show.
+#define STREAMDSL_DETAIL_SMALL STREAMDSL_DETAIL_COLD
 
 #define STREAMDSL_DETAIL_INLINE [[gnu::always_inline]] inline
 

@@ -43,12 +43,15 @@ struct Axes {
   }
 };
 
-STREAMDSL_DETAIL_COLD inline std::string to_text(const Axes& axes) {
-  std::string list;
+STREAMDSL_DETAIL_COLD inline void write_axes(std::string& out, const Piece& piece) {
+  const Axes& axes = *static_cast<const Axes*>(piece.object());
   for (int axis = 0; axis < axes.rank; ++axis) {
-    append_item(list, ", ", {axes[axis]});
+    append(out, {axis == 0 ? "{" : ", ", axes[axis], axis == axes.rank - 1 ? "}" : ""});
   }
-  return concat({"{", list, "}"});
+}
+
+inline Piece to_text(const Axes& axes) {
+  return {&axes, &write_axes};
 }
 
 constexpr void check_axis(const char* call, std::int64_t axis, int rank) {

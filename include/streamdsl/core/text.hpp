@@ -5,49 +5,51 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string>
-#include <string_view>
 
 #include "streamdsl/core/config.hpp"
 
 namespace streamdsl::detail {
 
-// A borrowed string or an integer. It must not outlive the expression that made it.
+// A borrowed string, an integer, or anything else with a writer. It must not outlive the expression that made it.
 class Piece {
  public:
-  Piece(const char* text) : text_(text), size_(std::char_traits<char>::length(text)) {}
-  Piece(std::string_view text) : text_(text.empty() ? "" : text.data()), size_(text.size()) {}
-  Piece(const std::string& text) : text_(text.data()), size_(text.size()) {}
+  using Writer = void (*)(std::string& out, const Piece& piece);
+
+  Piece(const void* object, Writer writer) : object_(object), writer_(writer) {}
+  Piece(const char* text) : Piece(text, &write_text) {}
+  Piece(const std::string& text) : Piece(text.c_str()) {}
 
   template <std::integral Integer>
-  Piece(Integer number) : size_(static_cast<std::uint64_t>(number)) {
-    if constexpr (std::signed_integral<Integer>) {
-      negative_ = number < 0;
-    }
-  }
+  Piece(Integer number)
+      : number_(static_cast<std::uint64_t>(number)),
+        writer_(std::signed_integral<Integer> ? &write_signed : &write_unsigned) {}
 
-  STREAMDSL_DETAIL_COLD void append_to(std::string& out) const {
-    if (text_ != nullptr) {
-      out.append(text_, size_);
-      return;
-    }
-    char digits[21];
-    char* const end = digits + sizeof digits;
-    char* first = end;
-    std::uint64_t rest = negative_ ? 0 - size_ : size_;
-    do {
-      *--first = static_cast<char>('0' + rest % 10);
-      rest /= 10;
-    } while (rest != 0);
-    if (negative_) {
-      *--first = '-';
-    }
-    out.append(first, static_cast<std::size_t>(end - first));
-  }
+  [[nodiscard]] const void* object() const { return object_; }
+  void append_to(std::string& out) const { writer_(out, *this); }
 
  private:
-  const char* text_ = nullptr;
-  std::uint64_t size_;  // The text's length, or the number.
-  bool negative_ = false;
+  STREAMDSL_DETAIL_COLD static void write_text(std::string& out, const Piece& piece) {
+    out += static_cast<const char*>(piece.object_);
+  }
+
+  STREAMDSL_DETAIL_COLD static void write_unsigned(std::string& out, const Piece& piece) {
+    if (piece.number_ >= 10) {
+      write_unsigned(out, piece.number_ / 10);
+    }
+    out.append(1, static_cast<char>('0' + piece.number_ % 10));
+  }
+
+  STREAMDSL_DETAIL_COLD static void write_signed(std::string& out, const Piece& piece) {
+    const bool negative = static_cast<std::int64_t>(piece.number_) < 0;
+    out.append(negative ? 1 : 0, '-');
+    write_unsigned(out, negative ? 0 - piece.number_ : piece.number_);
+  }
+
+  union {
+    const void* object_;
+    std::uint64_t number_;
+  };
+  Writer writer_;
 };
 
 using Pieces = std::initializer_list<Piece>;
@@ -62,14 +64,6 @@ STREAMDSL_DETAIL_COLD inline std::string concat(Pieces pieces) {
   std::string out;
   append(out, pieces);
   return out;
-}
-
-// Adds an item to a list, after the separator unless it is the first.
-STREAMDSL_DETAIL_COLD inline void append_item(std::string& list, const char* separator, Pieces pieces) {
-  if (!list.empty()) {
-    list += separator;
-  }
-  append(list, pieces);
 }
 
 }  // namespace streamdsl::detail

@@ -56,9 +56,9 @@ STREAMDSL_DETAIL_INLINE Native<T> compute_register(Native<T> a, Native<T> b, Nat
   } else if constexpr (op == Op::mad) {
     return a * b + c;
   } else if constexpr (op == Op::min) {
-    return (a != a) | (b < a) ? b : a;  // NOLINT(misc-redundant-expression): a test for NaN.
+    return ((a != a) | (b < a)) ? b : a;  // NOLINT(misc-redundant-expression): a test for NaN.
   } else if constexpr (op == Op::max) {
-    return (a != a) | (a < b) ? b : a;  // NOLINT(misc-redundant-expression)
+    return ((a != a) | (a < b)) ? b : a;  // NOLINT(misc-redundant-expression)
   } else if constexpr (op == Op::abs) {
     return __builtin_bit_cast(Native<T>, __builtin_bit_cast(Native<Bits<T>>, a) & ~ir::ConstantFloat<T>::sign_bit);
   } else if constexpr (op == Op::sqrt && requires { Set::sqrt(a); }) {

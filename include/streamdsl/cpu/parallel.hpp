@@ -30,7 +30,7 @@ inline int thread_count() {
 // Aligned bytes with unspecified contents.
 class Scratch {
  public:
-  [[gnu::noinline]] explicit Scratch(std::int64_t bytes)
+  STREAMDSL_DETAIL_SMALL explicit Scratch(std::int64_t bytes)
       : data_(::operator new(static_cast<std::size_t>(bytes), alignment, std::nothrow)) {
     if (data_ == nullptr) {
       fail(ErrorCode::out_of_memory,
@@ -59,7 +59,7 @@ struct Schedule {
 
 using Task = void (*)(const void* work, std::int64_t first, std::int64_t last, std::byte* scratch);
 
-[[gnu::noinline]] inline void run_tasks(const Schedule& schedule, Task task, const void* work) {
+STREAMDSL_DETAIL_SMALL inline void run_tasks(const Schedule& schedule, Task task, const void* work) {
   const std::int64_t threads =
       schedule.parallel ? least(thread_count(), divide_up(schedule.count, schedule.granularity)) : 1;
   const std::int64_t share = aligned(schedule.scratch_bytes);

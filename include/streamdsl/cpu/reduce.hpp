@@ -44,12 +44,12 @@ class Reducer {
     return aligned((count + 2 * tuning::widest_lanes + 1) * size_);
   }
 
-  [[gnu::noinline]] void copy(std::byte* to, const std::byte* from, std::int64_t count) const {
+  STREAMDSL_DETAIL_SMALL void copy(std::byte* to, const std::byte* from, std::int64_t count) const {
     std::memmove(to, from, static_cast<std::size_t>(count * size_));
   }
 
-  [[gnu::noinline]] void combine(bool pairs, std::byte* result, std::byte* left, std::byte* right,
-                                 std::int64_t count) const {
+  STREAMDSL_DETAIL_SMALL void combine(bool pairs, std::byte* result, std::byte* left, std::byte* right,
+                                      std::int64_t count) const {
     std::byte* const elements[] = {result, left, right};
     NativeCall call{op_.arguments, elements};
     call.counts[0] = static_cast<std::int32_t>(count);
@@ -57,7 +57,7 @@ class Reducer {
   }
 
   // Halves the elements until one is left: neighbours pair up, or the two halves do if the operator commutes.
-  [[gnu::noinline]] std::byte* fold_in_place(std::byte* elements, std::int64_t count) const {
+  STREAMDSL_DETAIL_SMALL std::byte* fold_in_place(std::byte* elements, std::int64_t count) const {
     alignas(16) std::byte odd_one[4096];
     for (; count > 1; count = (count + 1) / 2) {
       const std::int64_t half = count / 2;
@@ -69,7 +69,7 @@ class Reducer {
   }
 
   // Whole blocks of a commuting operator gather lane by lane. Any other block is folded by itself.
-  [[gnu::noinline]] std::byte* fold_tile(std::int64_t first, std::int64_t last, std::byte* scratch) const {
+  STREAMDSL_DETAIL_SMALL std::byte* fold_tile(std::int64_t first, std::int64_t last, std::byte* scratch) const {
     std::byte* const block = scratch + runner_.scratch_bytes();
     std::byte* const running = block + block_bytes_;
     std::byte* const totals = running + block_bytes_;

@@ -49,8 +49,8 @@ class Runner {
   }
 
   // Runs the instances numbered `first` to `end` in row-major order. `output` has room for one vector more.
-  [[gnu::noinline]] void run_instances(std::int64_t first, std::int64_t end, std::byte* scratch,
-                                       std::byte* output = nullptr) const {
+  STREAMDSL_DETAIL_SMALL void run_instances(std::int64_t first, std::int64_t end, std::byte* scratch,
+                                            std::byte* output = nullptr) const {
     NativeCall call = blank_call(scratch);
     while (first < end) {
       const Axes position = position_of(first, launch_.extents);
@@ -105,11 +105,11 @@ class Runner {
     return role(number) != (direction == Direction::from_region ? ir::Role::output : ir::Role::input);
   }
 
-  [[nodiscard, gnu::noinline]] bool is_packed(const Region& region) const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL bool is_packed(const Region& region) const {
     return by_rows_ ? region.strides[last()] == 1 : region.is_contiguous();
   }
 
-  [[nodiscard, gnu::noinline]] NativeCall blank_call(std::byte* scratch) const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL NativeCall blank_call(std::byte* scratch) const {
     NativeCall call{launch_.arguments, pointers(scratch), scratch};
     for (int axis = 0; axis < launch_.extents.rank; ++axis) {
       call.domain[axis] = static_cast<std::int32_t>(launch_.extents[axis]);
@@ -128,8 +128,8 @@ class Runner {
     return count < kernel_.lanes ? count : count & -std::int64_t{kernel_.lanes};
   }
 
-  [[gnu::noinline]] void move_piece(Direction direction, const Axes& position, std::int64_t count,
-                                    std::byte* scratch) const {
+  STREAMDSL_DETAIL_SMALL void move_piece(Direction direction, const Axes& position, std::int64_t count,
+                                         std::byte* scratch) const {
     std::byte* staged = scratch + staging_offset();
     for (int number = first_; number < program_.parameter_count; ++number) {
       if (!is_elementwise(role(number))) {

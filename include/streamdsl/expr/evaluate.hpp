@@ -23,8 +23,8 @@ struct ExpressionTracer {
 enum class Destination { fixed, replaceable };
 
 // A destination that is replaced changes only once the kernel is on its way.
-[[gnu::noinline]] inline void run_assignment(Call& call, const KernelInfo& kernel, Window& destination,
-                                             const Axes& shape, Destination kind) {
+STREAMDSL_DETAIL_SMALL inline void run_assignment(Call& call, const KernelInfo& kernel, Window& destination,
+                                                  const Axes& shape, Destination kind) {
   Window fresh;
   const Axes& present = destination.region.extents;
   if (kind == Destination::replaceable && shape.rank == present.rank && (shape != present || !destination.buffer)) {

@@ -22,6 +22,10 @@ constexpr int pinned_domain_rank() {
   }
 }
 
+inline std::string shader_text(const ir::Program& program, int rank) {
+  return glsl::write_kernel(program, ir::profile_of(program), rank, {}, false).source;
+}
+
 template <class F, class... Declared>
 constexpr int lowest_rank(TypeList<Declared...> /*signature*/) {
   return highest_of({ir::survey_of<DirectTracer<F>>.least_rank, pinned_domain_rank<Declared>()...});
@@ -33,14 +37,14 @@ constexpr int lowest_rank(TypeList<Declared...> /*signature*/) {
 template <detail::Lazy X>
 std::string glsl(const X& /*expression*/) {
   using Tracer = detail::ExpressionTracer<detail::ElementOf<X>, detail::rank_of<X>, detail::NodeOf<X>>;
-  return detail::glsl::write_kernel(detail::ir::program_of<Tracer>, detail::rank_of<X>, {}, false).source;
+  return detail::shader_text(detail::ir::program_of<Tracer>, detail::rank_of<X>);
 }
 
 /// Likewise for a statement kernel, at the lowest rank that it can run at.
 template <class F>
 std::string glsl(const Kernel<F>& /*kernel*/) {
   constexpr int rank = detail::lowest_rank<F>(detail::SignatureOf<F>{});
-  return detail::glsl::write_kernel(detail::ir::program_of<detail::DirectTracer<F>>, rank, {}, false).source;
+  return detail::shader_text(detail::ir::program_of<detail::DirectTracer<F>>, rank);
 }
 
 /// That shader, compiled for Vulkan 1.2.

@@ -20,7 +20,7 @@ struct Domain {
   Axes end;
 };
 
-[[gnu::noinline]] inline Domain chosen_domain(const Axes& begin, const Axes& end) {
+STREAMDSL_DETAIL_SMALL inline Domain chosen_domain(const Axes& begin, const Axes& end) {
   for (int axis = 0; axis < end.rank; ++axis) {
     if (begin[axis] < 0 || begin[axis] > end[axis] || end[axis] > max_extent) {
       fail(ErrorCode::out_of_range, {"over: the box from ", to_text(begin), " to ", to_text(end),
@@ -45,8 +45,8 @@ inline Domain implied_domain(const Call& call, std::span<const ArgumentShape> sh
   return {Axes::filled(end.rank, 0), end};
 }
 
-[[gnu::noinline]] inline void run_kernel(Call& call, const KernelInfo& kernel, const Domain& chosen,
-                                         std::initializer_list<ArgumentShape> shapes) {
+STREAMDSL_DETAIL_SMALL inline void run_kernel(Call& call, const KernelInfo& kernel, const Domain& chosen,
+                                              std::initializer_list<ArgumentShape> shapes) {
   const Domain domain = chosen.end.rank != 0 ? chosen : implied_domain(call, shapes);
   for (const ArgumentShape& shape : shapes) {
     if (shape.extents.rank != 0) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "streamdsl/glsl/module.hpp"
 #include "streamdsl/ir/fuse_multiply_add.hpp"
@@ -12,52 +11,52 @@ namespace streamdsl::detail::glsl {
 
 using ir::Op;
 
-STREAMDSL_DETAIL_COLD inline std::string float_to_integer(Type to, Type from, const std::string& a) {
+STREAMDSL_DETAIL_COLD inline Text float_to_integer(Type to, Type from, Text a) {
   const std::uint32_t value_bits = 8 * size_of(to) - (is_signed_integer(to) ? 1 : 0);
   const std::uint64_t highest = ~std::uint64_t{0} >> (64 - value_bits);
   const std::uint64_t lowest = is_signed_integer(to) ? ~highest : 0;
-  const std::string above = literal_text(
+  const Text above = literal_text(
       from, from == Type::f32 ? std::uint64_t{127 + value_bits} << 23 : std::uint64_t{1023 + value_bits} << 52);
-  return concat({"isnan(",
-                 a,
-                 ") ? ",
-                 literal_text(to, 0),
-                 " : ",
-                 a,
-                 " >= ",
-                 above,
-                 " ? ",
-                 literal_text(to, highest),
-                 " : ",
-                 a,
-                 " <= ",
-                 lowest == 0 ? "0.0 * " : "-",
-                 above,
-                 " ? ",
-                 literal_text(to, lowest),
-                 " : ",
-                 held_name(to),
-                 "(",
-                 a,
-                 ")"});
+  return join({"isnan(",
+               a,
+               ") ? ",
+               literal_text(to, 0),
+               " : ",
+               a,
+               " >= ",
+               above,
+               " ? ",
+               literal_text(to, highest),
+               " : ",
+               a,
+               " <= ",
+               lowest == 0 ? "0.0 * " : "-",
+               above,
+               " ? ",
+               literal_text(to, lowest),
+               " : ",
+               held_name(to),
+               "(",
+               a,
+               ")"});
 }
 
-STREAMDSL_DETAIL_COLD inline std::string conversion(Type to, Type from, const std::string& a) {
+STREAMDSL_DETAIL_COLD inline Text conversion(Type to, Type from, Text a) {
   if (to == Type::boolean) {
-    return concat({a, " != ", literal_text(from, 0)});
+    return join({a, " != ", literal_text(from, 0)});
   }
   if (is_float(from) && !is_float(to)) {
     return float_to_integer(to, from, a);
   }
   if (size_of(to) < 4) {
-    return concat({"bitfieldExtract(", held_name(to), "(", a, "), 0, ", 8 * size_of(to), ")"});
+    return join({"bitfieldExtract(", held_name(to), "(", a, "), 0, ", 8 * size_of(to), ")"});
   }
-  return concat({held_name(to), "(", a, ")"});
+  return join({held_name(to), "(", a, ")"});
 }
 
-STREAMDSL_DETAIL_COLD inline std::string reinterpretation(Type to, Type from, const std::string& a) {
-  return is_float(to) ? concat({from_bits_function(to), "(", held_name(bits_type(to)), "(", a, "))"})
-                      : concat({held_name(to), "(", to_bits_function(from), "(", a, "))"});
+STREAMDSL_DETAIL_COLD inline Text reinterpretation(Type to, Type from, Text a) {
+  return is_float(to) ? join({from_bits_function(to), "(", held_name(bits_type(to)), "(", a, "))"})
+                      : join({held_name(to), "(", to_bits_function(from), "(", a, "))"});
 }
 
 // Whether GLSL's own operator or function will do, although the prelude has a version.
@@ -76,39 +75,38 @@ inline bool is_native(const Target& target, const ir::Program& program, const ir
 }
 
 // `operands` holds the text of each operand, and `list` all of them with commas between.
-STREAMDSL_DETAIL_COLD inline std::string arithmetic(Module& module, const ir::Program& program,
-                                                    const ir::Instruction& instruction, const std::string* operands,
-                                                    const std::string& list) {
+STREAMDSL_DETAIL_COLD inline Text arithmetic(Module& module, const ir::Program& program,
+                                             const ir::Instruction& instruction, const Text* operands, Text list) {
   const Op op = instruction.op;
   const Type type = instruction.type;
   const Type from = program.code[instruction.operands[0]].type;
-  const std::string& a = operands[0];
-  const std::string& b = operands[1];
+  Text a = operands[0];
+  Text b = operands[1];
   const ir::Spelling& spelling = ir::spellings[static_cast<int>(op)];
   const bool native = is_native(module.target, program, instruction);
   if (op == Op::convert || op == Op::bit_cast) {
     return op == Op::convert ? conversion(type, from, a) : reinterpretation(type, from, a);
   }
   if (op == Op::select) {
-    return concat({a, " ? ", b, " : ", operands[2]});
+    return join({a, " ? ", b, " : ", operands[2]});
   }
   if (op == Op::mad) {
-    return concat({instruction.flags == ir::negated_product ? "fma(-" : "fma(", a, ", ", b,
-                   instruction.flags == ir::negated_addend ? ", -" : ", ", operands[2], ")"});
+    return join({instruction.flags == ir::negated_product ? "fma(-" : "fma(", a, ", ", b,
+                 instruction.flags == ir::negated_addend ? ", -" : ", ", operands[2], ")"});
   }
   if (op == Op::remainder) {
     // GLSL leaves % undefined for negative operands.
-    return concat({a, " - ",
-                   native || !module.helper("divide", type) ? concat({a, " / ", b}) : concat({"sd_divide(", list, ")"}),
-                   " * ", b});
+    return join({a, " - ",
+                 native || !module.helper("divide", type) ? join({a, " / ", b}) : join({"sd_divide(", list, ")"}),
+                 " * ", b});
   }
   if (from == Type::boolean) {
-    return op == Op::bit_not ? concat({"!", a})
-                             : concat({a,
-                                       op == Op::bit_and  ? " && "
-                                       : op == Op::bit_or ? " || "
-                                                          : " != ",
-                                       b});
+    return op == Op::bit_not ? join({"!", a})
+                             : join({a,
+                                     op == Op::bit_and  ? " && "
+                                     : op == Op::bit_or ? " || "
+                                                        : " != ",
+                                     b});
   }
   if (op == Op::abs && !is_float(type) && !is_signed_integer(type)) {
     return a;
@@ -118,9 +116,9 @@ STREAMDSL_DETAIL_COLD inline std::string arithmetic(Module& module, const ir::Pr
   }
   const bool helped = !native && module.helper(spelling.name, type);
   if (helped || *spelling.symbol == '\0') {
-    return concat({helped ? "sd_" : "", spelling.name, "(", list, ")"});
+    return join({helped ? "sd_" : "", spelling.name, "(", list, ")"});
   }
-  return b.empty() ? concat({spelling.symbol, a}) : concat({a, " ", spelling.symbol, " ", b});
+  return is_empty(b) ? join({spelling.symbol, a}) : join({a, " ", spelling.symbol, " ", b});
 }
 
 }  // namespace streamdsl::detail::glsl

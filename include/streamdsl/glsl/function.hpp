@@ -11,21 +11,19 @@
 namespace streamdsl::detail::glsl {
 
 // The name of the variable that holds a field of an elementwise parameter.
-STREAMDSL_DETAIL_COLD inline std::string element_name(const ir::Program& program, const ir::Instruction& element) {
+STREAMDSL_DETAIL_COLD inline Text element_name(const ir::Program& program, const ir::Instruction& element) {
   const ir::Resource& resource = program.resources[element.resource];
   const char* const kind = resource.role == Role::input ? "in" : resource.role == Role::output ? "out" : "both";
-  return resource.field_count == 1 ? concat({kind, element.resource})
-                                   : concat({kind, element.resource, "_", element.part});
+  return resource.field_count == 1 ? join({kind, element.resource}) : join({kind, element.resource, "_", element.part});
 }
 
 // The function has a parameter for each Op::element, in order. With `returns`, the output is its result instead.
 class FunctionWriter {
  public:
-  STREAMDSL_DETAIL_COLD static void write(Module& module, const ir::Program& program, const std::string& name,
-                                          bool returns = false) {
+  STREAMDSL_DETAIL_COLD static void write(Module& module, const ir::Program& program, Text name, bool returns = false) {
     FunctionWriter writer(module, program, name);
-    std::string parameters;
-    std::string result;
+    Text parameters = "";
+    Text result = "";
     const char* result_type = "void";
     for (ir::Id id = 0; id < program.size; ++id) {
       const ir::Instruction& instruction = program.code[id];
@@ -34,19 +32,19 @@ class FunctionWriter {
         writer.statement(id);
       } else if (returns && role == Role::output) {
         result_type = module.held(instruction.type);
-        result = concat({"  return ", writer.text(id), ";\n"});
+        result = join({"  return ", writer.text(id), ";\n"});
         writer.line({result_type, " ", writer.text(id), ";"});
       } else {
-        append_item(parameters, ", ",
-                    {role == Role::input ? "" : "inout ", module.held(instruction.type), " ", writer.text(id)});
+        extend(parameters, ", ",
+               {role == Role::input ? "" : "inout ", module.held(instruction.type), " ", writer.text(id)});
       }
     }
     module.write({result_type, " ", name, "(", parameters, ") {\n", writer.body_, result, "}\n\n"});
   }
 
  private:
-  FunctionWriter(Module& module, const ir::Program& program, const std::string& name)
-      : module_(module), program_(program), owner_(name == "kernel" ? "" : concat({name, "_"})) {}
+  FunctionWriter(Module& module, const ir::Program& program, Text name)
+      : module_(module), program_(program), owner_(std::string_view(name) == "kernel" ? "" : join({name, "_"})) {}
 
   STREAMDSL_DETAIL_COLD void line(Pieces pieces) {
     body_.append(2 * depth_, ' ');
@@ -55,38 +53,38 @@ class FunctionWriter {
   }
 
   // Values that never change and cost nothing are spelled out where they are used.
-  STREAMDSL_DETAIL_COLD std::string text(ir::Id id) {
+  STREAMDSL_DETAIL_COLD Text text(ir::Id id) {
     const ir::Instruction& source = program_.code[id];
     module_.held(source.type);
     switch (source.op) {
       case Op::constant:
         return literal_text(source.type, source.bits);
       case Op::uniform:
-        return module_.argument(owner_.empty() ? Quantity::uniform : Quantity::capture, source.type, source.resource,
+        return module_.argument(is_empty(owner_) ? Quantity::uniform : Quantity::capture, source.type, source.resource,
                                 source.part);
       case Op::extent:
         return module_.argument(Quantity::extent, Type::i32, source.resource, source.part);
       case Op::domain_extent:
         return module_.argument(Quantity::domain, Type::i32, -1, source.part);
       case Op::index:
-        return concat(
+        return join(
             {"(position[", source.part, "] + ", module_.argument(Quantity::begin, Type::i32, -1, source.part), ")"});
       case Op::group_index:
-        return concat({"group_index[", source.part, "]"});
+        return join({"group_index[", source.part, "]"});
       case Op::group_id:
-        return concat({"(group_id[", source.part, "] + ",
-                       module_.argument(Quantity::first_group, Type::i32, -1, source.part), ")"});
+        return join({"(group_id[", source.part, "] + ",
+                     module_.argument(Quantity::first_group, Type::i32, -1, source.part), ")"});
       case Op::active:
         return program_.group.rank != 0 ? "is_active" : "true";
       case Op::element:
         return element_name(program_, source);
       default:
-        return concat({source.op == Op::variable ? "var" : "v", id});
+        return join({source.op == Op::variable ? "var" : "v", id});
     }
   }
 
   // `precise` keeps the driver from reordering float arithmetic.
-  STREAMDSL_DETAIL_COLD void define(ir::Id id, const std::string& value) {
+  STREAMDSL_DETAIL_COLD void define(ir::Id id, Text value) {
     const ir::Instruction& instruction = program_.code[id];
     const bool precise = is_float(instruction.type) && is_arithmetic(instruction.op) && instruction.op != Op::call;
     line({precise ? "precise " : "", module_.held(instruction.type), instruction.op == Op::variable ? " var" : " v", id,
@@ -95,11 +93,11 @@ class FunctionWriter {
 
   void statement(ir::Id id) {
     const ir::Instruction& instruction = program_.code[id];
-    std::string operands[ir::max_operands];
-    std::string list;
+    Text operands[ir::max_operands] = {"", "", "", ""};
+    Text list = "";
     for (int slot = 0; slot < ir::max_operands && instruction.operands[slot] != ir::no_id; ++slot) {
       operands[slot] = text(instruction.operands[slot]);
-      append_item(list, ", ", {operands[slot]});
+      extend(list, ", ", {operands[slot]});
     }
     if (instruction.op == Op::call) {
       define(id, call(instruction, operands, list));
@@ -116,32 +114,31 @@ class FunctionWriter {
     }
   }
 
-  STREAMDSL_DETAIL_COLD std::string call(const ir::Instruction& instruction, const std::string* operands,
-                                         const std::string& list) {
+  STREAMDSL_DETAIL_COLD Text call(const ir::Instruction& instruction, const Text* operands, Text list) {
     const ir::Program& callee = *instruction.callee;
     if (instruction.flags != 0 && instruction.type == Type::f32) {
-      const bool helped = module_.helper(concat({"fast_", callee.name}).c_str(), Type::f32);
-      return concat({helped ? "sd_fast_" : "", callee.name, "(", list, ")"});
+      const bool helped = module_.helper(join({"fast_", callee.name}), Type::f32);
+      return join({helped ? "sd_fast_" : "", callee.name, "(", list, ")"});
     }
-    const std::string name = concat({callee.name, "_", held_name(instruction.type)});
+    const Text name = join({callee.name, "_", held_name(instruction.type)});
     if (module_.first_use({"function ", name})) {
       write(module_, callee, name, true);
     }
-    std::string used;
+    Text used = "";
     for (const ir::Instruction& element : callee) {
       if (element.op == Op::element && element.resource != 0) {
-        append_item(used, ", ", {operands[element.resource - 1]});
+        extend(used, ", ", {operands[element.resource - 1]});
       }
     }
-    return concat({name, "(", used, ")"});
+    return join({name, "(", used, ")"});
   }
 
-  STREAMDSL_DETAIL_COLD void access(ir::Id id, std::string* operands) {
+  STREAMDSL_DETAIL_COLD void access(ir::Id id, Text* operands) {
     const ir::Instruction& instruction = program_.code[id];
     const ir::Resource& resource = program_.resources[instruction.resource];
-    const Memory memory(module_, program_, instruction.resource, owner_.c_str());
-    const std::string name = text(id);
-    const std::string guard = resource.role == Role::scatter ? concat({"if (", operands[0], "_inside) "}) : "";
+    const Memory memory(module_, program_, instruction.resource, owner_);
+    const Text name = text(id);
+    const Text guard = resource.role == Role::scatter ? join({"if (", operands[0], "_inside) "}) : "";
     if (instruction.op == Op::locate) {
       line({memory.locate(instruction, name, operands)});
     } else if (instruction.op == Op::fill) {
@@ -151,16 +148,16 @@ class FunctionWriter {
             resource.extents.product(), "u; ++i) ", memory.store("i", instruction.part, operands[0])});
     } else if (instruction.op == Op::store) {
       line({guard, memory.store(operands[0], instruction.part, operands[1])});
-    } else if (instruction.op == Op::load && guard.empty()) {
+    } else if (instruction.op == Op::load && is_empty(guard)) {
       define(id, memory.load(operands[0], instruction.part));
     } else {
       define(id, literal_text(instruction.type, 0));
-      line({guard, instruction.op == Op::load ? concat({name, " = ", memory.load(operands[0], instruction.part), ";"})
+      line({guard, instruction.op == Op::load ? join({name, " = ", memory.load(operands[0], instruction.part), ";"})
                                               : atomic(module_, memory, resource.role, instruction, name, operands)});
     }
   }
 
-  STREAMDSL_DETAIL_COLD void control(ir::Id id, const std::string* operands) {
+  STREAMDSL_DETAIL_COLD void control(ir::Id id, const Text* operands) {
     const Op op = program_.code[id].op;
     module_.has_loops |= is_loop(op);
     depth_ -= closes_block(op) || op == Op::else_begin ? 1U : 0U;
@@ -195,7 +192,7 @@ class FunctionWriter {
 
   Module& module_;
   const ir::Program& program_;
-  std::string owner_;
+  Text owner_;
   std::string body_;
   std::size_t depth_ = 1;
 };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "streamdsl/glsl/embedded/kernel.hpp"
 #include "streamdsl/glsl/mapping.hpp"
@@ -14,7 +13,7 @@ namespace streamdsl::detail::glsl {
 // Writes zero_shared_arrays(), and returns the bytes that the shared arrays take.
 STREAMDSL_DETAIL_COLD inline std::int64_t write_shared_zeroing(Module& module, const ir::Program& program) {
   std::int64_t bytes = 0;
-  std::string body;
+  Text body = "";
   for (int number = 0; number < program.resource_count; ++number) {
     const ir::Resource& array = program.resources[number];
     for (int field = 0; array.role == Role::shared_array && field < array.field_count; ++field) {
@@ -22,12 +21,12 @@ STREAMDSL_DETAIL_COLD inline std::int64_t write_shared_zeroing(Module& module, c
       if (array.zeroed) {
         const Memory memory(module, program, number);
         memory.declare();
-        append(body, {"  for (uint i = gl_LocalInvocationID.x; i < ", array.extents.product(), "u; i += THREADS) ",
+        extend(body, {"  for (uint i = gl_LocalInvocationID.x; i < ", array.extents.product(), "u; i += THREADS) ",
                       memory.store("i", field, literal_text(array.fields[field].type, 0)), "\n"});
       }
     }
   }
-  module.write({"void zero_shared_arrays() {\n", body, body.empty() ? "" : "  barrier();\n", "}\n\n"});
+  module.write({"void zero_shared_arrays() {\n", body, is_empty(body) ? "" : "  barrier();\n", "}\n\n"});
   return bytes;
 }
 
@@ -41,14 +40,14 @@ STREAMDSL_DETAIL_COLD inline void write_grouped(Module& module, const ir::Progra
                                   target.shared_bytes, "; make the Group or its shared arrays smaller"});
   }
   const Region layout = Region::dense(0, 1, group);
-  std::string shape;
-  std::string strides;
-  std::string box;
+  Text shape = "";
+  Text strides = "";
+  Text box = "";
   for (int axis = 0; axis < max_rank; ++axis) {
     const bool exists = axis < group.rank;
-    append_item(shape, ", ", {exists ? group[axis] : 1});
-    append_item(strides, ", ", {exists ? layout.strides[axis] : 1});
-    append_item(box, ", ", {exists ? module.argument(Quantity::box, Type::u32, -1, axis) : "1"});
+    extend(shape, ", ", {exists ? group[axis] : 1});
+    extend(strides, ", ", {exists ? layout.strides[axis] : 1});
+    extend(box, ", ", {exists ? module.argument(Quantity::box, Type::u32, -1, axis) : "1"});
   }
   module.write({"const uvec4 GROUP_SHAPE = uvec4(", shape, ");\nconst uvec4 GROUP_STRIDES = uvec4(", strides,
                 ");\n#define BOX uvec4(", box, ")\n\n"});
@@ -57,10 +56,9 @@ STREAMDSL_DETAIL_COLD inline void write_grouped(Module& module, const ir::Progra
 
 STREAMDSL_DETAIL_COLD inline void write_ungrouped(Module& module, const ir::Program& program, int rank,
                                                   const Mapping& mapping) {
-  const ir::Profile profile = ir::profile_of(program);
   module.constant("ITEMS", mapping.items);
   module.constant("ROUNDS", mapping.rounds);
-  module.flag("HARMLESS", !profile.loops && !profile.scatters);
+  module.flag("HARMLESS", mapping.harmless);
   if (mapping.kind == Mapping::Kind::tiled) {
     module.argument(Quantity::tile_shift, Type::u32);
     module.constant("RANK", rank);
@@ -79,9 +77,9 @@ STREAMDSL_DETAIL_COLD inline void write_ungrouped(Module& module, const ir::Prog
   module.include(embedded::kernel, mapping.rounds > 1 ? "packed" : "plain");
 }
 
-STREAMDSL_DETAIL_COLD inline Shader write_kernel(const ir::Program& program, int rank, const Target& target,
-                                                 bool wide) {
-  const Mapping mapping = choose_mapping(program, ir::profile_of(program), rank, target);
+STREAMDSL_DETAIL_COLD inline Shader write_kernel(const ir::Program& program, const ir::Profile& profile, int rank,
+                                                 const Target& target, bool wide) {
+  const Mapping mapping = choose_mapping(program, profile, rank, target);
   const bool grouped = mapping.kind == Mapping::Kind::grouped;
   Module module(target, wide);
   module.write({grouped ? "ivec4 group_index;\nivec4 group_id;\nbool is_active;\n" : ""});

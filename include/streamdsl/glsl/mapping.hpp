@@ -15,8 +15,9 @@ struct Mapping {
 
   Kind kind = Kind::flat;
   int threads = 0;
-  int items = 1;   // Instances that a thread loads together.
-  int rounds = 1;  // Above 1 only for the packed path.
+  int items = 1;          // Instances that a thread loads together.
+  int rounds = 1;         // Above 1 only for the packed path.
+  bool harmless = false;  // A thread past the edge may run the last instance again.
 
   [[nodiscard]] int instances() const { return threads * items * rounds; }
 };
@@ -50,6 +51,7 @@ STREAMDSL_DETAIL_COLD inline Mapping choose_mapping(const ir::Program& program, 
   }
   Mapping mapping{rank > 1 && (profile.gathers || profile.loops) ? Mapping::Kind::tiled : Mapping::Kind::flat,
                   static_cast<int>(least(tuning::threads, std::bit_floor(target.group_size)))};
+  mapping.harmless = !profile.loops && !profile.scatters;
   std::uint32_t bytes = 0;
   for (const ir::Instruction& instruction : program) {
     bytes += instruction.op == ir::Op::element ? size_of(instruction.type) : 0;

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "streamdsl/glsl/module.hpp"
 #include "streamdsl/ir/program.hpp"
@@ -22,7 +21,7 @@ inline bool has_float_atomic(const Target& target, Role role, const ir::Instruct
 }
 
 // Declares `name` as a reference to one element. Streams start aligned, so an element is as aligned as its size.
-STREAMDSL_DETAIL_COLD inline void declare_reference(Module& module, const ir::Resource& element, const Piece& name,
+STREAMDSL_DETAIL_COLD inline void declare_reference(Module& module, const ir::Resource& element, Text name,
                                                     const char* qualifier, bool floats_as_bits = false) {
   const std::uint32_t alignment = (element.element_size | 16) & (0 - (element.element_size | 16));
   module.write({"layout(buffer_reference, std430, buffer_reference_align = ", alignment, ") ", qualifier, "buffer ",
@@ -60,7 +59,7 @@ class Memory {
     }
     if (!is_array(resource_.role)) {
       const bool shares = resource_.role == Role::scatter && is_read_ && program_.contains(Op::barrier);
-      declare_reference(module_, resource_, concat({"Element", number_}),
+      declare_reference(module_, resource_, join({"Element", number_}),
                         shares                       ? "coherent "
                         : is_written(resource_.role) ? ""
                                                      : "readonly ",
@@ -73,70 +72,67 @@ class Memory {
   }
 
   // The reference to the element at unsigned `indices`, which are in range.
-  STREAMDSL_DETAIL_COLD std::string reference(const std::string* indices, int rank) const {
+  STREAMDSL_DETAIL_COLD Text reference(const Text* indices, int rank) const {
     declare();
-    std::string offset;
+    Text offset = "";
     for (int axis = 0; axis < rank; ++axis) {
-      append_item(offset, " + ",
-                  {indices[axis], " * ", module_.argument(Quantity::stride, module_.offset_type(), number_, axis)});
+      extend(offset, " + ",
+             {indices[axis], " * ", module_.argument(Quantity::stride, module_.offset_type(), number_, axis)});
     }
-    return concat({"Element", number_, "(", module_.argument(Quantity::address, Type::u64, number_), " + uint64_t(",
-                   offset, ") * ", resource_.element_size, "ul)"});
+    return join({"Element", number_, "(", module_.argument(Quantity::address, Type::u64, number_), " + uint64_t(",
+                 offset, ") * ", resource_.element_size, "ul)"});
   }
 
   // The statements that declare a location: a reference or an array position, and for a scatter whether it is inside.
-  STREAMDSL_DETAIL_COLD std::string locate(const ir::Instruction& instruction, const std::string& name,
-                                           std::string* indices) const {
-    std::string inside;
-    std::string position;
+  STREAMDSL_DETAIL_COLD Text locate(const ir::Instruction& instruction, Text name, Text* indices) const {
+    Text inside = "";
+    Text position = "";
     for (int axis = 0; axis < resource_.extents.rank; ++axis) {
       const bool proved = (instruction.flags >> axis & 1) != 0;
-      const std::string bound = proved ? ""
-                                : is_array(resource_.role)
-                                    ? concat({resource_.extents[axis]})
-                                    : module_.argument(Quantity::extent, Type::i32, number_, axis);
-      append_item(inside, " && ", {proved ? "true" : concat({"uint(", indices[axis], ") < uint(", bound, ")"})});
+      const Text bound = proved                     ? ""
+                         : is_array(resource_.role) ? join({resource_.extents[axis]})
+                                                    : module_.argument(Quantity::extent, Type::i32, number_, axis);
+      extend(inside, " && ", {proved ? "true" : join({"uint(", indices[axis], ") < uint(", bound, ")"})});
       indices[axis] = proved || resource_.role == Role::scatter || !module_.helper("clamp_index")
-                          ? concat({"uint(", indices[axis], ")"})
-                          : concat({"sd_clamp_index(", indices[axis], ", ", bound, ")"});
-      position =
-          axis == 0 ? indices[0] : concat({"(", position, ") * ", resource_.extents[axis], "u + ", indices[axis]});
+                          ? join({"uint(", indices[axis], ")"})
+                          : join({"sd_clamp_index(", indices[axis], ", ", bound, ")"});
+      position = axis == 0 ? indices[0] : join({"(", position, ") * ", resource_.extents[axis], "u + ", indices[axis]});
     }
     if (is_array(resource_.role)) {
       declare();
-      return concat({"uint ", name, " = ", position, ";"});
+      return join({"uint ", name, " = ", position, ";"});
     }
-    std::string text = concat({"Element", number_, " ", name, " = ", reference(indices, resource_.extents.rank), ";"});
+    Text text = join({"Element", number_, " ", name, " = ", reference(indices, resource_.extents.rank), ";"});
     if (resource_.role == Role::scatter) {
-      append(text, {" bool ", name, "_inside = ", inside, ";"});
+      extend(text, {" bool ", name, "_inside = ", inside, ";"});
     }
     return text;
   }
 
   // A field of the element at a location, in the type that it is declared with.
-  STREAMDSL_DETAIL_COLD std::string place(const Piece& location, int field) const {
+  STREAMDSL_DETAIL_COLD Text place(Text location, int field) const {
     if (!is_array(resource_.role)) {
-      return concat({location, ".f", field});
+      return join({location, ".f", field});
     }
-    return is_vector() ? concat({owner_, "array", number_, "_0[", location, "][", field, "]"})
-                       : concat({owner_, "array", number_, "_", field, "[", location, "]"});
+    return is_vector() ? join({owner_, "array", number_, "_0[", location, "][", field, "]"})
+                       : join({owner_, "array", number_, "_", field, "[", location, "]"});
   }
 
-  STREAMDSL_DETAIL_COLD std::string load(const Piece& location, int field) const {
+  STREAMDSL_DETAIL_COLD Text load(Text location, int field) const {
     const Type type = resource_.fields[field].type;
-    const std::string stored = place(location, field);
-    return as_bits_ && is_float(type) ? concat({from_bits_function(type), "(", stored, ")"})
+    const Text stored = place(location, field);
+    return as_bits_ && is_float(type) ? join({from_bits_function(type), "(", stored, ")"})
            : is_array(resource_.role) ? stored
                                       : loaded_text(type, stored);
   }
 
-  STREAMDSL_DETAIL_COLD std::string store(const Piece& location, int field, const std::string& value) const {
+  STREAMDSL_DETAIL_COLD Text store(Text location, int field, Text value) const {
     const Type type = resource_.fields[field].type;
-    return concat({place(location, field), " = ",
-                   as_bits_ && is_float(type) ? concat({to_bits_function(type), "(", value, ")"})
-                   : is_array(resource_.role) ? value
-                                              : storable_text(type, value),
-                   ";"});
+    return join({place(location, field), " = ",
+                 as_bits_ && is_float(type) ? join({to_bits_function(type), "(", value, ")"})
+                 : is_array(resource_.role) ? value
+                                            : storable_text(type, value),
+                 ";"});
   }
 
  private:

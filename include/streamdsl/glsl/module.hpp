@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,19 +31,15 @@ class Module {
 
   // True the first time that it is asked about something.
   STREAMDSL_DETAIL_COLD bool first_use(Pieces name) {
-    std::string key = "<";
-    append(key, name);
-    key += '>';
-    const bool first = seen_.find(key) == std::string::npos;
-    if (first) {
-      seen_ += key;
-    }
+    const Text key = join({"<", join(name), ">"});
+    const bool first = std::strstr(seen_.c_str(), key) == nullptr;
+    append(seen_, {first ? key : ""});
     return first;
   }
 
   STREAMDSL_DETAIL_COLD void extension(const char* name) {
     if (first_use({name})) {
-      append(extensions_, {"#extension ", name, " : require\n"});
+      extend(extensions_, {"#extension ", name, " : require\n"});
     }
   }
 
@@ -74,21 +71,22 @@ class Module {
   }
 
   // The expression that reads an argument. Only custom ones have a `name` of their own.
-  STREAMDSL_DETAIL_COLD std::string argument(Quantity quantity, Type type, int resource = -1, int part = -1,
-                                             const char* name = nullptr) {
-    std::string member = name != nullptr ? name : quantity_names[static_cast<int>(quantity)];
+  STREAMDSL_DETAIL_COLD Text argument(Quantity quantity, Type type, int resource = -1, int part = -1,
+                                      const char* name = nullptr) {
+    Text member = name != nullptr ? name : quantity_names[static_cast<int>(quantity)];
     if (name == nullptr && resource >= 0) {
-      append(member, {resource, part >= 0 ? "_" : ""});
+      extend(member, {resource, part >= 0 ? "_" : ""});
     }
     if (name == nullptr && part >= 0) {
-      append(member, {part});
+      extend(member, {part});
     }
     if (first_use({"args.", member})) {
       const Argument added{quantity, type, resource, part};
       interface_.add(added);
-      members_.insert(added.bytes() == 8 ? 0 : members_.size(), concat({"  ", held(type), " ", member, ";\n"}));
+      const Text line = join({"  ", held(type), " ", member, ";\n"});
+      members_ = added.bytes() == 8 ? join({line, members_}) : join({members_, line});
     }
-    return concat({"args.", member});
+    return join({"args.", member});
   }
 
   STREAMDSL_DETAIL_COLD void custom(int number, Type type, const char* name) {
@@ -105,33 +103,31 @@ class Module {
 
   // Writes a section of a file from shaders/, if there is one for this type and it is not there yet.
   STREAMDSL_DETAIL_COLD bool include(std::string_view file, const char* name, Type type = Type::none) {
-    std::size_t start = file.find(concat({"//@ ", name, " ", held_name(type), "\n"}));
-    if (start == std::string_view::npos) {
-      start = file.find(concat({"//@ ", name,
-                                type == Type::none ? " any\n"
-                                : is_float(type)   ? " real\n"
-                                                   : " integer\n"}));
+    const char* const family = type == Type::none ? " any\n" : is_float(type) ? " real\n" : " integer\n";
+    const char* start = std::strstr(file.data(), join({"//@ ", name, " ", held_name(type), "\n"}));
+    start = start != nullptr ? start : std::strstr(file.data(), join({"//@ ", name, family}));
+    if (start == nullptr || !first_use({name, " ", held_name(type)})) {
+      return start != nullptr;
     }
-    if (start == std::string_view::npos || !first_use({name, " ", held_name(type)})) {
-      return start != std::string_view::npos;
+    for (const char* at = std::strchr(start, '\n') + 1; *at != '\0' && std::strncmp(at, "\n//@", 4) != 0; ++at) {
+      const char letter[] = {*at, '\0'};
+      write({*at == '$' ? held_name(type) : letter});
+      at += *at == '$' ? 1 : 0;
     }
-    start = file.find('\n', start) + 1;
-    const std::size_t end = file.find("\n//@", start);
-    for (std::size_t at = start; at < end && at < file.size(); ++at) {
-      file[at] == '$' ? (++at, code += held_name(type)) : code += file[at];
-    }
-    code += '\n';
+    write({"\n"});
     return true;
   }
 
-  bool helper(const char* name, Type type = Type::none) { return include(embedded::prelude, name, type); }
+  STREAMDSL_DETAIL_COLD bool helper(const char* name, Type type = Type::none) {
+    return include(embedded::prelude, name, type);
+  }
 
   // The code must define run_thread().
   STREAMDSL_DETAIL_COLD Shader finish(std::int64_t threads) {
-    std::string check;
+    Text check = "";
     if (has_loops && target.cuts_loops) {
       helper("check_loops");
-      check = concat({"  sd_check_loops(", argument(Quantity::fault, Type::u64), ");\n"});
+      check = join({"  sd_check_loops(", argument(Quantity::fault, Type::u64), ");\n"});
     }
     return {concat({"#version 460\n"
                     "#extension GL_EXT_buffer_reference : require\n"
@@ -144,26 +140,27 @@ class Module {
 
  private:
   // SignedZeroInfNanPreserve. GLSL can name it for one width only, so compile() adds 32 bits to a request for 64.
-  [[nodiscard]] std::string float_controls() const {
-    return !target.preserve_specials32 ? std::string()
-                                       : concat({"#extension GL_EXT_spirv_intrinsics : require\n\n"
-                                                 "// Keep infinities, NaN and the sign of zero.\n"
-                                                 "spirv_execution_mode(capabilities = [4466], 4461, ",
-                                                 has_doubles_ && target.preserve_specials64 ? 64 : 32, ");\n"});
+  [[nodiscard]] Text float_controls() const {
+    return !target.preserve_specials32 ? ""
+                                       : join({"#extension GL_EXT_spirv_intrinsics : require\n\n"
+                                               "// Keep infinities, NaN and the sign of zero.\n"
+                                               "spirv_execution_mode(capabilities = [4466], 4461, ",
+                                               has_doubles_ && target.preserve_specials64 ? 64 : 32, ");\n"});
   }
 
-  [[nodiscard]] std::string argument_block() const {
+  [[nodiscard]] Text argument_block() const {
     if (interface_.bytes() > target.push_constant_bytes) {
-      return concat({"layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Arguments {\n",
-                     members_, "};\nlayout(push_constant) uniform Spilled { Arguments args; };\n\n"});
+      return join({"layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Arguments {\n",
+                   members_, "};\nlayout(push_constant) uniform Spilled { Arguments args; };\n\n"});
     }
-    return members_.empty() ? members_
-                            : concat({"layout(push_constant) uniform Arguments {\n", members_, "} args;\n\n"});
+    return is_empty(members_) ? members_
+                              : join({"layout(push_constant) uniform Arguments {\n", members_, "} args;\n\n"});
   }
 
+  Arena arena_;
   std::string seen_;
-  std::string extensions_;
-  std::string members_;
+  Text extensions_ = "";
+  Text members_ = "";
   Interface interface_;
   bool has_doubles_ = false;
 };

@@ -2,33 +2,31 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "streamdsl/glsl/operands.hpp"
 
 namespace streamdsl::detail::glsl {
 
 // Adds the statements that take one field of four elements out of `words`, and that put it back.
-STREAMDSL_DETAIL_COLD inline void pack_field(const ir::Program& program, const ir::Instruction& element,
-                                             std::string& loads, std::string& stores) {
+STREAMDSL_DETAIL_COLD inline void pack_field(const ir::Program& program, const ir::Instruction& element, Text& loads,
+                                             Text& stores) {
   const ir::Resource& resource = program.resources[element.resource];
   const Type type = element.type;
   for (std::uint32_t item = 0; item < 4; ++item) {
     const std::uint32_t offset = item * resource.element_size + resource.fields[element.part].offset;
-    const std::string member = concat({"operands[", item, "].", element_name(program, element)});
-    const std::string word =
-        concat({"words", element.resource, resource.element_size == 1 ? "" : concat({"[", offset / 4, "]"})});
-    const std::string bits = concat({", ", offset % 4 * 8, ", ", 8 * size_of(type), ")"});
+    const Text member = join({"operands[", item, "].", element_name(program, element)});
+    const Text word = join({"words", element.resource, resource.element_size == 1 ? "" : join({"[", offset / 4, "]"})});
+    const Text bits = join({", ", offset % 4 * 8, ", ", 8 * size_of(type), ")"});
     if (resource.role == Role::output) {
-      append(loads, {"  ", member, " = ", literal_text(type, 0), ";\n"});
+      extend(loads, {"  ", member, " = ", literal_text(type, 0), ";\n"});
     } else if (is_float(type)) {
-      append(loads, {"  ", member, " = uintBitsToFloat(", word, ");\n"});
+      extend(loads, {"  ", member, " = uintBitsToFloat(", word, ");\n"});
     } else {
-      append(loads, {"  ", member, " = ", held_name(type), "(bitfieldExtract(", is_signed_integer(type) ? "int(" : "(",
+      extend(loads, {"  ", member, " = ", held_name(type), "(bitfieldExtract(", is_signed_integer(type) ? "int(" : "(",
                      word, ")", bits, ");\n"});
     }
     if (element.flags != 0) {
-      append(stores, {"  ", word, " = bitfieldInsert(", word, is_float(type) ? ", floatBitsToUint(" : ", uint(", member,
+      extend(stores, {"  ", word, " = bitfieldInsert(", word, is_float(type) ? ", floatBitsToUint(" : ", uint(", member,
                       ")", bits, ";\n"});
     }
   }
@@ -36,30 +34,30 @@ STREAMDSL_DETAIL_COLD inline void pack_field(const ir::Program& program, const i
 
 STREAMDSL_DETAIL_COLD inline void write_packed_moves(Module& module, const ir::Program& program) {
   module.helper("words");
-  std::string loads;
-  std::string stores;
+  Text loads = "";
+  Text stores = "";
   for (int number = 0; number < program.parameter_count; ++number) {
     const ir::Resource& resource = program.resources[number];
-    std::string taken;
-    std::string put;
+    Text taken = "";
+    Text put = "";
     for (const ir::Instruction& element : program) {
       if (element.op == Op::element && element.resource == number) {
         pack_field(program, element, taken, put);
       }
     }
-    if (taken.empty()) {
+    if (is_empty(taken)) {
       continue;
     }
     const std::uint32_t size = resource.element_size;
     const char* const type = size == 1 ? "uint" : size == 2 ? "uvec2" : "uvec4";
-    const std::string place = concat({"Words", size, "(", module.argument(Quantity::address, Type::u64, number),
-                                      " + uint64_t(number) * ", size, "ul).value"});
+    const Text place = join({"Words", size, "(", module.argument(Quantity::address, Type::u64, number),
+                             " + uint64_t(number) * ", size, "ul).value"});
     if (resource.role != Role::output) {
-      append(loads, {"  const ", type, " words", number, " = ", place, ";\n"});
+      extend(loads, {"  const ", type, " words", number, " = ", place, ";\n"});
     }
-    loads += taken;
-    if (!put.empty()) {
-      append(stores,
+    extend(loads, {taken});
+    if (!is_empty(put)) {
+      extend(stores,
              {"  ", type, " words", number, " = ", type, "(0u);\n", put, "  ", place, " = words", number, ";\n"});
     }
   }

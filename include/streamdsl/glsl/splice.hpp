@@ -1,8 +1,6 @@
 // Splices a user's element type, operator and fused input into an algorithm's shader.
 #pragma once
 
-#include <string>
-
 #include "streamdsl/backend/launch.hpp"
 #include "streamdsl/glsl/operands.hpp"
 
@@ -23,17 +21,17 @@ inline std::int64_t held_bytes(const ir::Resource& element) {
 // Writes the struct Element, and load_element and store_element for dense buffers of it.
 STREAMDSL_DETAIL_COLD inline void write_element(Module& module, const ir::Resource& element) {
   declare_reference(module, element, "StoredElement", "");
-  std::string members;
-  std::string loaded;
-  std::string stores;
+  Text members = "";
+  Text loaded = "";
+  Text stores = "";
   for (int field = 0; field < element.field_count; ++field) {
     const Type type = element.fields[field].type;
-    append(members, {"  ", module.held(type), " f", field, ";\n"});
-    append_item(loaded, ", ", {loaded_text(type, concat({"at.f", field}))});
-    append(stores, {"  at.f", field, " = ", storable_text(type, concat({"element.f", field})), ";\n"});
+    extend(members, {"  ", module.held(type), " f", field, ";\n"});
+    extend(loaded, ", ", {loaded_text(type, join({"at.f", field}))});
+    extend(stores, {"  at.f", field, " = ", storable_text(type, join({"element.f", field})), ";\n"});
   }
-  const std::string at =
-      concat({"  StoredElement at = StoredElement(base + uint64_t(number) * ", element.element_size, "ul);\n"});
+  const Text at =
+      join({"  StoredElement at = StoredElement(base + uint64_t(number) * ", element.element_size, "ul);\n"});
   module.write({"struct Element {\n", members, "};\n\nElement load_element(uint64_t base, uint number) {\n", at,
                 "  return Element(", loaded,
                 ");\n}\n\nvoid store_element(uint64_t base, uint number, Element element) {\n", at, stores, "}\n\n"});
@@ -43,20 +41,20 @@ STREAMDSL_DETAIL_COLD inline void write_element(Module& module, const ir::Resour
 STREAMDSL_DETAIL_COLD inline void write_operator(Module& module, const ir::Program& function) {
   FunctionWriter::write(module, function, "operation");
   const ir::Resource& element = function.resources[0];
-  std::string identity;
+  Text identity = "";
   for (int field = 0; field < element.field_count; ++field) {
-    append_item(identity, ", ",
-                {module.argument(Quantity::identity, element.fields[field].type, -1,
-                                 static_cast<int>(element.fields[field].offset))});
+    extend(identity, ", ",
+           {module.argument(Quantity::identity, element.fields[field].type, -1,
+                            static_cast<int>(element.fields[field].offset))});
   }
-  std::string passed;
+  Text passed = "";
   for (const ir::Instruction& instruction : function) {
     if (instruction.op == Op::element) {
-      append_item(passed, ", ",
-                  {instruction.resource == 0   ? "result"
-                   : instruction.resource == 1 ? "left"
-                                               : "right",
-                   ".f", instruction.part});
+      extend(passed, ", ",
+             {instruction.resource == 0   ? "result"
+              : instruction.resource == 1 ? "left"
+                                          : "right",
+              ".f", instruction.part});
     }
   }
   module.write({"Element identity() { return Element(", identity,
@@ -73,10 +71,10 @@ STREAMDSL_DETAIL_COLD inline void write_source(Module& module, const KernelInfo*
     return;
   }
   write_operands(module, *kernel->program, kernel->rank, true);
-  std::string fields;
+  Text fields = "";
   for (const ir::Instruction& element : *kernel->program) {
     if (element.op == Op::element && element.resource == 0) {
-      append_item(fields, ", ", {"operands.", element_name(*kernel->program, element)});
+      extend(fields, ", ", {"operands.", element_name(*kernel->program, element)});
     }
   }
   module.write(

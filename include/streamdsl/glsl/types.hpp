@@ -3,10 +3,9 @@
 
 #include <charconv>
 #include <cstdint>
-#include <string>
 
 #include "streamdsl/core/scalar.hpp"
-#include "streamdsl/core/text.hpp"
+#include "streamdsl/glsl/text.hpp"
 
 namespace streamdsl::detail::glsl {
 
@@ -40,21 +39,21 @@ constexpr const char* from_bits_function(Type type) {
 }
 
 // A decimal is used only where it is exact: how a compiler rounds one is not ours to decide.
-STREAMDSL_DETAIL_COLD inline std::string float_literal(Type type, std::uint64_t bits) {
+STREAMDSL_DETAIL_COLD inline Text float_literal(Type type, std::uint64_t bits) {
   const double value = type == Type::f32 ? from_bits<float>(bits) : from_bits<double>(bits);
   const bool is_short = value > -0x1p20 && value < 0x1p20 && (value != 0 || bits == 0) &&
                         value * 256 == static_cast<double>(static_cast<std::int64_t>(value * 256));
   char digits[40] = {};
   if (is_short) {
     std::to_chars(digits, digits + sizeof digits - 1, value, std::chars_format::fixed);
-    return concat({value < 0 ? "(" : "", digits, value == static_cast<int>(value) ? ".0" : "",
-                   type == Type::f64 ? "lf" : "", value < 0 ? ")" : ""});
+    return join({value < 0 ? "(" : "", digits, value == static_cast<int>(value) ? ".0" : "",
+                 type == Type::f64 ? "lf" : "", value < 0 ? ")" : ""});
   }
   std::to_chars(digits, digits + sizeof digits - 1, value, std::chars_format::general, type == Type::f32 ? 7 : 16);
-  return concat({from_bits_function(type), "(", bits, type == Type::f32 ? "u" : "ul", " /* ", digits, " */)"});
+  return join({from_bits_function(type), "(", bits, type == Type::f32 ? "u" : "ul", " /* ", digits, " */)"});
 }
 
-STREAMDSL_DETAIL_COLD inline std::string literal_text(Type type, std::uint64_t bits) {
+STREAMDSL_DETAIL_COLD inline Text literal_text(Type type, std::uint64_t bits) {
   const char* const suffix = type_names[static_cast<int>(type)].suffix;
   if (type == Type::boolean) {
     return bits != 0 ? "true" : "false";
@@ -65,20 +64,20 @@ STREAMDSL_DETAIL_COLD inline std::string literal_text(Type type, std::uint64_t b
   if (is_signed_integer(type) && static_cast<std::int64_t>(bits) < 0) {
     // The lowest value has no positive twin to negate.
     const bool lowest = ~bits >= 0x7fffffff;
-    return concat({"(-", lowest ? ~bits : 0 - bits, suffix, lowest ? " - 1)" : ")"});
+    return join({"(-", lowest ? ~bits : 0 - bits, suffix, lowest ? " - 1)" : ")"});
   }
-  return concat({bits, suffix});
+  return join({bits, suffix});
 }
 
 // Between a variable's form and a buffer's.
-STREAMDSL_DETAIL_COLD inline std::string loaded_text(Type type, const std::string& stored) {
-  return type == Type::boolean ? concat({"uint(", stored, ") != 0u"})
-         : size_of(type) < 4   ? concat({held_name(type), "(", stored, ")"})
+STREAMDSL_DETAIL_COLD inline Text loaded_text(Type type, Text stored) {
+  return type == Type::boolean ? join({"uint(", stored, ") != 0u"})
+         : size_of(type) < 4   ? join({held_name(type), "(", stored, ")"})
                                : stored;
 }
 
-STREAMDSL_DETAIL_COLD inline std::string storable_text(Type type, const std::string& held) {
-  return size_of(type) < 4 ? concat({stored_name(type), "(", held, type == Type::boolean ? " ? 1u : 0u)" : ")"}) : held;
+STREAMDSL_DETAIL_COLD inline Text storable_text(Type type, Text held) {
+  return size_of(type) < 4 ? join({stored_name(type), "(", held, type == Type::boolean ? " ? 1u : 0u)" : ")"}) : held;
 }
 
 }  // namespace streamdsl::detail::glsl

@@ -23,7 +23,7 @@ class Call {
   [[nodiscard]] const char* name() const { return name_; }
   [[nodiscard]] Region* regions() const { return regions_; }
 
-  [[gnu::noinline]] void use_device(Backend* backend) {
+  STREAMDSL_DETAIL_SMALL void use_device(Backend* backend) {
     if (backend_ != nullptr && backend != nullptr && backend != backend_) {
       fail(ErrorCode::device_mismatch, {name_, ": ", describe(argument), " is on ", backend->id,
                                         ", but another stream is on ", backend_->id, "; move one with to(device)"});
@@ -31,12 +31,12 @@ class Call {
     backend_ = backend != nullptr ? backend : backend_;
   }
 
-  [[gnu::noinline]] Backend& backend() {
+  STREAMDSL_DETAIL_SMALL Backend& backend() {
     backend_ = backend_ != nullptr ? backend_ : &backend_of(default_device());
     return *backend_;
   }
 
-  [[gnu::noinline]] void add(const Window& window) {
+  STREAMDSL_DETAIL_SMALL void add(const Window& window) {
     use_device(window.backend());
     next() = window.region;
   }
@@ -69,7 +69,7 @@ class Call {
   }
 
   // Joins an operand's shape into that of its expression, which has rank 0 to begin with.
-  [[gnu::noinline]] void broadcast(Axes& shape, const Axes& operand) const {
+  STREAMDSL_DETAIL_SMALL void broadcast(Axes& shape, const Axes& operand) const {
     const Axes& lower = shape.rank < operand.rank ? shape : operand;
     Axes joined = shape.rank < operand.rank ? operand : shape;
     bool agree = shape.rank == operand.rank || lower.product() == 1;
@@ -85,7 +85,8 @@ class Call {
   }
 
   // An elementwise argument must have the domain's shape, or only reach `end` when `over` chose the domain.
-  [[gnu::noinline]] void check_shape(int number, const Axes& shape, bool written, const Axes& end, bool chosen) const {
+  STREAMDSL_DETAIL_SMALL void check_shape(int number, const Axes& shape, bool written, const Axes& end,
+                                          bool chosen) const {
     bool fits = shape.rank == end.rank;
     for (int axis = 0; fits && axis < end.rank; ++axis) {
       fits = shape[axis] == end[axis] || (chosen && shape[axis] > end[axis]) || (!written && shape[axis] == 1);
@@ -103,7 +104,7 @@ class Call {
   }
 
   // Fits the elementwise arguments, whose shapes have been checked, to the domain.
-  [[gnu::noinline]] Launch prepare(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
+  STREAMDSL_DETAIL_SMALL Launch prepare(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
     Launch launch{&kernel, begin, end, regions_};
     for (int axis = 0; axis < end.rank; ++axis) {
       launch.extents[axis] -= begin[axis];
@@ -122,7 +123,7 @@ class Call {
     return launch;
   }
 
-  [[gnu::noinline]] void run(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
+  STREAMDSL_DETAIL_SMALL void run(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
     const Launch launch = prepare(kernel, begin, end);
     if (launch.extents.product() != 0) {
       check_overlaps(*kernel.program);

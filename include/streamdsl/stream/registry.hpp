@@ -12,7 +12,22 @@
 
 namespace streamdsl::detail {
 
-// Device 0 is the CPU, and Vulkan's follow.
+// Device 0 is the CPU, and Vulkan's follow. Both backends hang off this one template, so a program of many files can
+// compile them once. See STREAMDSL_EXTERN_BACKENDS.
+template <class = void>
+STREAMDSL_DETAIL_COLD Backend* make_backend(std::size_t number) {
+  if (number == 0) {
+    return new cpu::CpuBackend;
+  }
+  return new vulkan::VulkanBackend(vulkan::adapters()[number - 1]);
+}
+
+#if defined(STREAMDSL_DEFINE_BACKENDS)
+template Backend* make_backend(std::size_t);
+#elif defined(STREAMDSL_EXTERN_BACKENDS)
+extern template Backend* make_backend(std::size_t);
+#endif
+
 class Registry {
  public:
   // It is never destroyed, since global streams may outlive any static object.
@@ -40,8 +55,7 @@ class Registry {
     const std::lock_guard lock(mutex_);
     std::shared_ptr<Backend>& backend = backends_[number];
     if (!backend) {
-      backend.reset(number == 0 ? static_cast<Backend*>(new cpu::CpuBackend)
-                                : new vulkan::VulkanBackend(vulkan::adapters()[number - 1]));
+      backend.reset(make_backend(number));
       backend->id = id(number);
     }
     return backend;

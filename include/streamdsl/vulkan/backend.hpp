@@ -14,7 +14,7 @@ class VulkanBackend final : public Runtime {
  public:
   using Runtime::Runtime;
 
-  void launch(const Launch& launch) override {
+  STREAMDSL_DETAIL_SMALL void launch(const Launch& launch) override {
     using Kind = glsl::Mapping::Kind;
     const Pipeline& pipeline = pipeline_for(*launch.kernel, needs_wide_offsets(launch, target()));
     const glsl::Mapping& mapping = pipeline.interface.mapping;
@@ -39,8 +39,9 @@ class VulkanBackend final : public Runtime {
     const std::uint64_t key =
         ir::mix(kernel.program->hash, static_cast<std::uint64_t>(2 * kernel.rank + (wide ? 1 : 0)));
     const Pipeline* const found = find_pipeline(key);
-    return found != nullptr ? *found
-                            : add_pipeline(key, glsl::write_kernel(*kernel.program, kernel.rank, target(), wide));
+    return found != nullptr
+               ? *found
+               : add_pipeline(key, glsl::write_kernel(*kernel.program, kernel.profile, kernel.rank, target(), wide));
   }
 
   // A tile takes the shape of a domain that is narrow or low, so that few threads idle.

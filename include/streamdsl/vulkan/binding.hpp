@@ -55,9 +55,9 @@ struct Binding {
   const OperatorInfo* op = nullptr;
 
   // `custom` and `touched` are an algorithm's own numbers and memory.
-  [[gnu::noinline]] void dispatch(const Pipeline& pipeline, std::int64_t groups,
-                                  std::initializer_list<std::uint64_t> custom = {},
-                                  std::initializer_list<Access> touched = {}) const {
+  STREAMDSL_DETAIL_SMALL void dispatch(const Pipeline& pipeline, std::int64_t groups,
+                                       std::initializer_list<std::uint64_t> custom = {},
+                                       std::initializer_list<Access> touched = {}) const {
     const glsl::Interface& interface = pipeline.interface;
     const ShortArray<std::byte, 256> bytes(interface.bytes() + 4);
     const ShortArray<Access, 16> accesses(interface.size() + touched.size());
@@ -89,7 +89,7 @@ struct Binding {
  private:
   [[nodiscard]] ir::Role role_of(int number) const { return launch->kernel->program->resources[number].role; }
 
-  [[nodiscard, gnu::noinline]] Region region_of(int number) const {
+  [[nodiscard]] STREAMDSL_DETAIL_SMALL Region region_of(int number) const {
     const Region& whole = launch->arguments[number];
     return is_elementwise(role_of(number)) ? whole.box(box.corner, box.extents) : whole;
   }

@@ -18,7 +18,7 @@ struct Box {
 class Boxes {
  public:
   // No box has more than `limit` units. Axes are cut from the slowest on, and only as far as needed.
-  [[gnu::noinline]] Boxes(const Axes& domain, const Axes& unit, std::int64_t limit)
+  STREAMDSL_DETAIL_SMALL Boxes(const Axes& domain, const Axes& unit, std::int64_t limit)
       : domain_(domain), unit_(unit), units_(domain), step_(domain), grid_(domain) {
     for (int axis = domain.rank - 1; axis >= 0; --axis) {
       units_[axis] = divide_up(domain[axis], unit[axis]);
@@ -30,7 +30,7 @@ class Boxes {
 
   [[nodiscard]] std::int64_t size() const { return grid_.product(); }
 
-  [[gnu::noinline]] Box operator[](std::int64_t number) const {
+  STREAMDSL_DETAIL_SMALL Box operator[](std::int64_t number) const {
     Box box{position_of(number, grid_), step_, step_, step_};
     for (int axis = 0; axis < domain_.rank; ++axis) {
       box.first_unit[axis] *= step_[axis];
