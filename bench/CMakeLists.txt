@@ -10,6 +10,7 @@ add_executable(streamdsl_bench ${sources})
 target_include_directories(streamdsl_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(streamdsl_bench PRIVATE streamdsl::streamdsl benchmark::benchmark)
 target_compile_options(streamdsl_bench PRIVATE -O3)
+target_compile_definitions(streamdsl_bench PRIVATE STREAMDSL_EXTERN_BACKENDS)
 # Otherwise errno keeps the peer's simd loop over std::sqrt scalar.
 set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 if(STREAMDSL_BENCH_MARCH)
