@@ -32,10 +32,11 @@ constexpr std::uint64_t hash_outline(const Program& program, int depth_limit) {
         number = number == 0 ? count : number;
         resource = number + 0x1000;
       }
+      // An element's flags say whether it is written, which deeper code may decide.
+      const std::uint64_t flags = instruction.op == Op::element ? 0 : instruction.flags;
       state =
           mix(state, static_cast<std::uint64_t>(instruction.op) | static_cast<std::uint64_t>(instruction.type) << 8 |
-                         std::uint64_t{instruction.flags} << 16 | static_cast<std::uint64_t>(instruction.part) << 24 |
-                         resource << 40);
+                         flags << 16 | static_cast<std::uint64_t>(instruction.part) << 24 | resource << 40);
       state = mix(state, instruction.op == Op::call ? instruction.callee->hash : instruction.bits);
       for (int slot = 0; slot < max_operands && instruction.operands[slot] != no_id; ++slot) {
         state = mix(state, numbers.data[instruction.operands[slot]]);
