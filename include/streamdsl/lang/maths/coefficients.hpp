@@ -6,8 +6,8 @@
 
 namespace streamdsl::detail {
 
-// Each polynomial P is a minimax fit, lowest power first. Its error is the function's greatest relative error in
-// exact arithmetic, in units of half the type's epsilon.
+// Each polynomial P is a minimax fit, lowest power first. Its error is the function's greatest relative error
+// in exact arithmetic, in units of half the type's epsilon.
 template <class T>
 struct Coefficients;
 
