@@ -41,6 +41,8 @@ class Memory {
  public:
   STREAMDSL_DETAIL_COLD Memory(Module& module, const ir::Program& program, int number, const char* owner = "")
       : module_(module), program_(program), resource_(program.resources[number]), number_(number), owner_(owner) {
+    // glslang takes no conversion from bits in a constant's initialiser, so tables convert as they are read.
+    as_bits_ = resource_.role == Role::table;
     for (const ir::Instruction& instruction : program) {
       if (instruction.resource == number) {
         is_read_ |= instruction.op == Op::load;
@@ -138,8 +140,7 @@ class Memory {
  private:
   // Two or four floats stay together, so that they move in one instruction. Other fields get an array each.
   [[nodiscard]] bool is_vector() const {
-    bool floats =
-        (resource_.field_count == 2 || resource_.field_count == 4) && !as_bits_ && resource_.role != Role::table;
+    bool floats = (resource_.field_count == 2 || resource_.field_count == 4) && !as_bits_;
     for (int field = 0; field < resource_.field_count; ++field) {
       floats = floats && resource_.fields[field].type == Type::f32;
     }
@@ -158,7 +159,8 @@ class Memory {
                    " ", owner_, "array", number_, "_", field, "[", length, "]"});
     for (std::int64_t item = 0; resource_.role == Role::table && item < length; ++item) {
       module_.write({item == 0 ? " = {\n  " : ",\n  ",
-                     literal_text(type, program_.words[resource_.first_word + item * resource_.field_count + field]),
+                     literal_text(is_float(type) ? bits_type(type) : type,
+                                  program_.words[resource_.first_word + item * resource_.field_count + field]),
                      item == length - 1 ? "}" : ""});
     }
     module_.write({";\n\n"});
