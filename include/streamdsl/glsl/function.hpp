@@ -97,6 +97,9 @@ class FunctionWriter {
     Text list = "";
     for (int slot = 0; slot < ir::max_operands && instruction.operands[slot] != ir::no_id; ++slot) {
       operands[slot] = text(instruction.operands[slot]);
+      if (needs_concealing(instruction, program_.code[instruction.operands[slot]])) {
+        operands[slot] = concealed(module_, instruction.type, operands[slot]);
+      }
       extend(list, ", ", {operands[slot]});
     }
     if (instruction.op == Op::call) {

@@ -1,0 +1,40 @@
+// Hides values from lavapipe's optimiser, which changes results when it knows where a value came from.
+//
+// It gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22 misorders a
+// widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of two int16s.
+#pragma once
+
+#include <cstdint>
+
+#include "streamdsl/glsl/module.hpp"
+#include "streamdsl/ir/program.hpp"
+
+namespace streamdsl::detail::glsl {
+
+// Flips no bits, but only the host knows that the address is even.
+STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value) {
+  if (!module.target.misfolds || type == Type::boolean) {
+    return value;
+  }
+  const Text zero = join({"(", module.argument(Quantity::fault, Type::u64), " & 1ul)"});
+  if (!is_float(type)) {
+    return join({"(", value, ") ^ ", held_name(type), zero});
+  }
+  return join({from_bits_function(type), "(", to_bits_function(type), "(", value, ") ^ ", held_name(bits_type(type)),
+               zero, ")"});
+}
+
+constexpr bool is_float_arithmetic(const ir::Instruction& instruction) {
+  return is_float(instruction.type) && instruction.op <= ir::Op::fma && instruction.op != ir::Op::negate;
+}
+
+// Unrolling and inlining can show nearly any value to be zero, unless it is itself made from concealed ones.
+constexpr bool needs_concealing(const ir::Instruction& user, const ir::Instruction& operand) {
+  if (!is_float_arithmetic(user) || is_float_arithmetic(operand) || operand.op == ir::Op::convert) {
+    return false;
+  }
+  const std::uint64_t without_sign = operand.bits << (operand.type == Type::f32 ? 33 : 1);
+  return operand.op != ir::Op::constant || without_sign == 0;
+}
+
+}  // namespace streamdsl::detail::glsl
