@@ -60,13 +60,13 @@ class Range {
   template <class Step>
   constexpr Range(Builder& builder, const Value<T>& begin, const Value<T>& end, const Step& step)
       : builder_(&builder), origin_(begin), step_(scalar_cast<T>(step)), stepped_(true) {
-    if (handle_of(step_).builder == nullptr && handle_of(step_).bits == 0) {
+    if (handle_of(step).builder == nullptr && handle_of(step).bits == 0) {
       builder.refuse(Misuse::zero_step);
     }
     const Value<bool> rising = step > ElementOf<Step>{0};
     const auto low = streamdsl::select(rising, begin, end);
     const auto high = streamdsl::select(rising, end, begin);
-    const auto stride = scalar_cast<Bits<T>>(streamdsl::select(rising, step_, -step_));
+    const auto stride = length_of(step, rising);
     const auto trips = (scalar_cast<Bits<T>>(high - low) - 1U) / stride + 1U;
     last_ = value_of<T>(handle_of(streamdsl::select(low < high && stride != 0U, trips, Bits<T>{0})));
   }
@@ -75,6 +75,19 @@ class Range {
   [[nodiscard]] constexpr End end() const { return {}; }
 
  private:
+  // A step too long for the counter's type saturates, which leaves one trip.
+  template <class Step>
+  static constexpr Value<Bits<T>> length_of(const Step& step, const Value<bool>& rising) {
+    using Length = Bits<Promoted<T, Step>>;
+    const auto bits = scalar_cast<Length>(step);
+    const Value<Length> length = streamdsl::select(rising, bits, -bits);
+    if constexpr (sizeof(Length) == sizeof(T)) {
+      return length;
+    } else {
+      return scalar_cast<Bits<T>>(operate_in<Op::min, Length>(length, ~Bits<T>{0}));
+    }
+  }
+
   Builder* builder_;
   Value<T> first_;
   Value<T> last_;
