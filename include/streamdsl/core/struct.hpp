@@ -62,6 +62,7 @@ constexpr bool check_struct() {
 #define STREAMDSL_DETAIL_MEMBER_ADDRESS(T, name) &object.name,
 
 /// Makes a struct an element type, and a Boost.Hana Struct. Use it at global scope, and list every member.
+/// A semicolon after it is optional.
 #define STREAMDSL_STRUCT(T, ...)                                                                                   \
   BOOST_HANA_ADAPT_STRUCT(T, __VA_ARGS__);                                                                         \
   static_assert(                                                                                                   \
@@ -84,4 +85,4 @@ constexpr bool check_struct() {
       return *::boost::hana::at_c<I>(::boost::hana::make_basic_tuple(                                              \
           STREAMDSL_DETAIL_EACH(STREAMDSL_DETAIL_MEMBER_ADDRESS, ::T, __VA_ARGS__) nullptr));                      \
     }                                                                                                              \
-  }
+  };
