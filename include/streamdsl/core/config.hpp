@@ -25,7 +25,8 @@
 
 #define STREAMDSL_DETAIL_INLINE [[gnu::always_inline]] inline
 
-// Marks a function whose use is a mistake, so that the compiler leads with the message.
+// Marks a function whose use is a mistake, so that the compiler leads with the message. Inside a kernel use a
+// static_assert instead: clang holds this message back until after the capture has failed.
 #define STREAMDSL_DETAIL_REFUSE(message) __attribute__((unavailable("streamdsl: " message)))
 
 // Keeps state single across shared libraries, even those built with hidden visibility.

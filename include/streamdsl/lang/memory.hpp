@@ -107,6 +107,10 @@ class Array {
   }
 
   [[nodiscard]] constexpr int extent(int axis) const {
+    if (axis < 0 || axis >= N) {
+      memory_.builder->refuse(Misuse::no_such_axis);
+      return 1;
+    }
     return static_cast<int>(memory_.builder->resources[memory_.resource].extents[axis]);
   }
 
@@ -120,8 +124,9 @@ class PrivateArray : public Array<T, N> {
  public:
   using Array<T, N>::Array;
 
-  STREAMDSL_DETAIL_REFUSE("a private array cannot be copied; pass it by reference")
-  PrivateArray(const PrivateArray&);
+  constexpr PrivateArray(const PrivateArray& other) : Array<T, N>(other) {
+    static_assert(never<T>, "streamdsl: a private array cannot be copied; pass it by reference");
+  }
 };
 
 template <Storable T, int... Extents>

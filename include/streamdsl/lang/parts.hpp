@@ -46,8 +46,12 @@ class Parts<T, Family> : public DeviceValue<T> {
  public:
   constexpr explicit Parts(Bound bound) : handle_(*bound.operands) {}
 
-  STREAMDSL_DETAIL_REFUSE("a native if, while or ?: cannot test a device value; use sd::if_, sd::while_ or sd::select")
-  explicit operator bool() const;
+  constexpr explicit operator bool() const {
+    static_assert(
+        never<T>,
+        "streamdsl: a native if, while or ?: cannot test a device value; use sd::if_, sd::while_ or sd::select");
+    return false;
+  }
 
   // The value, the variable or the load that this stands for.
   friend constexpr const Operand& handle_of(const Parts& parts) { return parts.handle_; }

@@ -21,8 +21,8 @@ class Output : public Parts<T, Output>, public WriteOnly {
     write_variables(*this, source);
   }
 
-  STREAMDSL_DETAIL_REFUSE("an Out is write-only; to read or update it use InOut, or accumulate in it.var(...)")
-  void operator=(const Output&) const;
+  // It is refused, as is every read of an Out.
+  constexpr void operator=(const Output& source) const { write_variables(*this, source); }
 };
 
 }  // namespace detail

@@ -21,10 +21,12 @@ class Value : public detail::Parts<T, Value> {
   constexpr Value(const Value&) = default;
   constexpr Value& operator=(const Value&) & = default;
 
-  STREAMDSL_DETAIL_REFUSE(
-      "a gathered element, a swizzle or a result cannot be assigned to; write through a Scatter, "
-      "an Out or a variable")
-  void operator=(const Value&) &&;
+  constexpr void operator=(const Value& /*source*/) && {
+    static_assert(
+        detail::never<T>,
+        "streamdsl: a gathered element, a swizzle or a result cannot be assigned to; write through a Scatter, "
+        "an Out or a variable");
+  }
 };
 
 namespace detail {
