@@ -4,39 +4,12 @@
 #include <concepts>
 #include <type_traits>
 
-// All of <functional> would add a tenth of a second to every user file.
-#if __has_include(<bits/stl_function.h>)
-#include <bits/stl_function.h>
-#else
-#include <functional>
-#endif
-
 #include "streamdsl/expr/evaluate.hpp"
 #include "streamdsl/expr/map.hpp"
 #include "streamdsl/lang/convert.hpp"
+#include "streamdsl/lang/operator_traits.hpp"
 
 namespace streamdsl::detail {
-
-template <class Operator>
-struct OperatorTraits {
-  static constexpr bool commutes = false;
-  static const Operator& generic(const Operator& op) { return op; }
-};
-
-template <template <class> class Standard>
-inline constexpr bool is_commuting_standard =
-    std::is_same_v<Standard<void>, std::plus<>> || std::is_same_v<Standard<void>, std::multiplies<>> ||
-    std::is_same_v<Standard<void>, std::bit_and<>> || std::is_same_v<Standard<void>, std::bit_or<>> ||
-    std::is_same_v<Standard<void>, std::bit_xor<>> || std::is_same_v<Standard<void>, std::logical_and<>> ||
-    std::is_same_v<Standard<void>, std::logical_or<>>;
-
-// std::plus<float> cannot take device values, so std::plus<> stands in for it.
-template <template <class> class Standard, class T>
-requires is_commuting_standard<Standard>
-struct OperatorTraits<Standard<T>> {
-  static constexpr bool commutes = true;
-  static Standard<void> generic(const Standard<T>& /*op*/) { return {}; }
-};
 
 // The expression `op(left, right)`. Small integers wrap back into their type, as with `+=`.
 template <Storable T, class Operator>
@@ -72,7 +45,7 @@ class BoundOperator {
  public:
   template <class Identity>
   BoundOperator(const char* name, const Identity& identity, const Operator& op)
-      : identity_(to_identity(identity)), root_(operator_node<T>(op)), call_(name) {
+      : identity_(to_identity(name, identity)), root_(operator_node<T>(op)), call_(name) {
     Axes shape;
     call_.skip();
     root_.bind(call_, shape);
@@ -91,14 +64,14 @@ class BoundOperator {
  private:
   // One scalar serves for a whole vector.
   template <class Identity>
-  static T to_identity(const Identity& identity) {
+  static T to_identity(const char* name, const Identity& identity) {
     static_assert(OnHost<Identity>, "streamdsl: the identity is a host value, such as 0");
     if constexpr (Vector<T> && Scalar<Identity>) {
       return make<T>(identity);
     } else if constexpr (Scalar<T> && std::floating_point<Identity>) {
       return cast<T>(identity);
     } else {
-      return to_host(read_as<T>(identity));
+      return host_value_as<T>(name, identity);
     }
   }
 

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "streamdsl/expr/node.hpp"
+#include "streamdsl/expr/members.hpp"
 
 namespace streamdsl::detail {
 
@@ -32,14 +32,23 @@ struct Operands {
 
 // F is stateless. It sees each operand evaluated once.
 template <class F, Node... Nodes>
-using ResultOf = ElementOf<std::invoke_result_t<const F&, const Lowered<Nodes>&...>>;
+using ResultOf = std::remove_cvref_t<std::invoke_result_t<const F&, const Lowered<Nodes>&...>>;
 
 template <class F, Node... Nodes>
-struct Apply : Expression<ResultOf<F, Nodes...>, Operands<Nodes...>::rank>, Operands<Nodes...> {
-  using Lowered = Value<ResultOf<F, Nodes...>>;
+struct Apply : Expression<ElementOf<ResultOf<F, Nodes...>>, Operands<Nodes...>::rank>, Operands<Nodes...> {
+  // A choice between host doubles still gives way to a float, as it does inside a kernel.
+  using Lowered = std::conditional_t<std::is_same_v<ResultOf<F, Nodes...>, HostScalar<double>>, HostScalar<double>,
+                                     Value<ElementOf<ResultOf<F, Nodes...>>>>;
 
   static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
     return InOrder<Lowered>{F{}, Nodes::lower(cursor, scope)...}.result;
+  }
+
+  // An expression of the very same type can take this one's place.
+  template <class Source>
+  const Apply& operator=(const Source& /*source*/) const requires(!std::is_same_v<Source, Apply>) {
+    refuse_reassignment<Source>();
+    return *this;
   }
 };
 
@@ -47,9 +56,7 @@ template <class F>
 struct Deferred {
   template <class... Arguments>
   static auto make(const Arguments&... arguments) {
-    using Result = std::invoke_result_t<const F&, const Lowered<NodeOf<Arguments>>&...>;
-    static_assert(Eager<Result>, "streamdsl: the lambda must return a scalar, a Vec or a STREAMDSL_STRUCT");
-    return Apply<F, NodeOf<Arguments>...>{{}, {boost::hana::make_basic_tuple(to_node(arguments)...)}};
+    return with_members(Apply<F, NodeOf<Arguments>...>{{}, {boost::hana::make_basic_tuple(to_node(arguments)...)}});
   }
 };
 

@@ -14,11 +14,6 @@ namespace streamdsl::detail {
 // Fills the place of a parameter that takes no argument.
 struct NoArgument {};
 
-template <class X>
-concept Writable = Windowed<std::remove_cvref_t<X>> && requires(X& x) {
-  x.fill(ElementOf<X>{});
-};
-
 // The shape of one argument, kept until the domain is known. Its rank is 0 unless it is elementwise.
 struct ArgumentShape {
   Axes extents;
@@ -92,7 +87,7 @@ class Argument<Declared, X, true> {
                 "-bit parameter; pass a value in range, or widen the parameter"});
         }
       }
-      return to_node_of<T>(given);
+      return to_node_of<T>(call.name(), given);
     } else if constexpr (is_stream) {
       return &window_of(given);
     } else {

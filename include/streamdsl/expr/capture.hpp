@@ -19,75 +19,28 @@ struct Scope {
   Fields<T> fields;
   const Outer& outer;
 
-  // The field that starts `offset` bytes into the operand.
   template <class Wanted>
-  [[nodiscard]] constexpr Operand field_at(std::size_t offset) const {
+  [[nodiscard]] constexpr const auto& find() const {
     if constexpr (std::is_same_v<Wanted, Name>) {
-      std::size_t field = 0;
-      while (fields_of<T>[field].offset != offset) {
-        ++field;
-      }
-      return fields.at[field];
+      return fields;
     } else {
-      return outer.template field_at<Wanted>(offset);
+      return outer.template find<Wanted>();
     }
   }
 };
 
-template <class Name, Storable T, std::size_t Offset = 0>
-struct Placeholder;
-
-template <class Name, class T, std::size_t Offset>
-struct PlaceholderMembers {};
-
-template <class Name, std::size_t Offset>
-struct MemberPlaceholder {
-  template <class Member, std::size_t MemberOffset>
-  using Type = Placeholder<Name, Member, Offset + MemberOffset>;
-};
-
-template <class Name, Composite T, std::size_t Offset>
-struct PlaceholderMembers<Name, T, Offset>
-    : Reflection<T>::template MembersAt<MemberPlaceholder<Name, Offset>::template Type>,
-      std::conditional_t<Vector<T>, Swizzles<Placeholder<Name, T, Offset>>, NoSwizzles<T>> {};
-
-// The node behind a Placeholder. It is a type apart, so that its members hide none of a user's struct.
-template <class Name, Storable T, std::size_t Offset>
-struct PlaceholderLeaf {
+template <class Name, Storable T>
+struct Placeholder {
   using Lowered = Value<T>;
   static constexpr int rank = 0;
   static constexpr int parameter_count = 0;
   static constexpr int node_count = 1;
 
   static constexpr Value<T> lower(const Cursor& /*cursor*/, const auto& scope) {
-    Fields<T> fields;
-    for (std::size_t field = 0; field < field_count<T>; ++field) {
-      fields.at[field] = scope.template field_at<Name>(Offset + fields_of<T>[field].offset);
-    }
-    return Value<T>(fields);
+    return Value<T>(scope.template find<Name>());
   }
 
   void bind(Call& /*call*/, Axes& /*shape*/) const {}
-};
-
-template <class Name, Storable T, std::size_t Offset>
-struct Placeholder : Expression<T, 0>, PlaceholderMembers<Name, T, Offset> {
-  template <class X>
-  void operator=(const X& /*x*/) const {
-    static_assert(never<X>,
-                  "streamdsl: a lambda with captures is one expression, and cannot reassign; drop the captures, and "
-                  "pass the scalars as arguments of sd::map");
-  }
-
-  friend PlaceholderLeaf<Name, T, Offset> leaf_of(const Placeholder& /*placeholder*/) { return {}; }
-};
-
-template <class Name, class T, int N, std::size_t Offset>
-struct Swizzler<Placeholder<Name, Vec<T, N>, Offset>> {
-  template <int... Component>
-  static auto pick(const Placeholder<Name, Vec<T, N>, Offset>& vector) {
-    return make<Vec<T, sizeof...(Component)>>(component<Component>(vector)...);
-  }
 };
 
 // Evaluates `First` once, and then `Body`, in which placeholders called `Name` stand for it.
@@ -102,11 +55,27 @@ struct Let : Expression<ElementOf<Lowered<Body>>, Operands<First, Body>::rank>, 
   }
 };
 
+template <class F, class... Given>
+constexpr bool check_lambda() {
+  constexpr bool callable = std::is_invocable_v<const F&, Given...>;
+  static_assert(callable,
+                "streamdsl: the lambda given to sd::map needs one parameter for each argument, each `auto` or "
+                "`sd::Element<T> auto`");
+  if constexpr (callable) {
+    using Result = std::invoke_result_t<const F&, Given...>;
+    constexpr bool returns_element = Eager<Result> || (Lazy<Result> && (Lazy<Given> || ...));
+    static_assert(returns_element, "streamdsl: the lambda must return a scalar, a Vec or a STREAMDSL_STRUCT");
+    return returns_element;
+  }
+  return false;
+}
+
 // Host arguments reach the lambda as they are, like its captures.
 template <class F, std::size_t Position, class X>
 decltype(auto) stand_in(const X& x) {
   if constexpr (Lazy<X>) {
-    return Placeholder<OperandOf<F, Position>, ElementOf<X>>{};
+    using Leaf = Placeholder<OperandOf<F, Position>, ElementOf<X>>;
+    return Part<Leaf>(Leaf{});
   } else {
     return x;
   }
@@ -130,7 +99,9 @@ auto with_operands(const Body& body, const First& first, const Rest&... rest) {
 
 template <class F, std::size_t... Position, class... Arguments>
 auto capture(const F& f, std::index_sequence<Position...> /*positions*/, const Arguments&... arguments) {
-  return with_operands<F, 0>(to_node(f(stand_in<F, Position>(arguments)...)), arguments...);
+  if constexpr (check_lambda<F, decltype(stand_in<F, Position>(arguments))...>()) {
+    return with_members(with_operands<F, 0>(to_node(f(stand_in<F, Position>(arguments)...)), arguments...));
+  }
 }
 
 }  // namespace streamdsl::detail

@@ -26,10 +26,9 @@ auto map(const F& f, const Arguments&... arguments) {
                 "streamdsl: sd::map takes a lambda, then streams, expressions and host values, at least one a stream");
   static_assert(std::is_class_v<F>, "streamdsl: sd::map takes a lambda or function object, not a function pointer");
   if constexpr (detail::Stateless<F>) {
-    static_assert(std::is_invocable_v<const F&, const detail::Lowered<detail::NodeOf<Arguments>>&...>,
-                  "streamdsl: the lambda given to sd::map needs one parameter for each argument, each `auto` or "
-                  "`sd::Element<T> auto`");
-    return detail::Deferred<F>::make(arguments...);
+    if constexpr (detail::check_lambda<F, const detail::Lowered<detail::NodeOf<Arguments>>&...>()) {
+      return detail::Deferred<F>::make(arguments...);
+    }
   } else {
     return detail::capture(f, std::index_sequence_for<Arguments...>{}, arguments...);
   }

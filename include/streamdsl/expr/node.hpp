@@ -127,6 +127,10 @@ concept Windowed = Lazy<X> && requires(const X& x) {
   window_of(x);
 };
 
+// X keeps its const, which makes a stream read-only, but not a view.
+template <class X>
+concept Writable = Windowed<std::remove_cvref_t<X>> && decltype(std::declval<X&>().flat())::writable;
+
 template <class X>
 requires Lazy<X> || OnHost<X>
 auto to_node(const X& x) {
@@ -146,11 +150,23 @@ auto to_node(const X& x) {
 template <class X>
 using NodeOf = decltype(to_node(std::declval<const std::remove_cvref_t<X>&>()));
 
+// A host value as a T, or a refusal that names the call.
+template <Storable T, OnHost X>
+T host_value_as(const char* call, const X& x) {
+  if constexpr (std::integral<X> && std::integral<T>) {
+    if (!fits<T>(x)) {
+      fail(ErrorCode::invalid_argument, {call, ": the integer ", x, " does not fit the ", 8 * sizeof(T),
+                                         "-bit elements; pass a value in range, or wrap it with sd::cast<T>"});
+    }
+  }
+  return to_host(read_as<T>(x));
+}
+
 // As to_node, but a host value first converts to T, or is refused.
 template <Storable T, class X>
-auto to_node_of(const X& x) {
+auto to_node_of(const char* call, const X& x) {
   if constexpr (OnHost<X>) {
-    return UniformLeaf<T>{to_host(read_as<T>(x))};
+    return UniformLeaf<T>{host_value_as<T>(call, x)};
   } else {
     return to_node(x);
   }

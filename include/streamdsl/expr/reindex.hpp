@@ -66,7 +66,7 @@ struct Resized : Expression<ElementOf<Lowered<Source>>, Source::rank> {
 
 template <Node Source, Node... Indices>
 struct Gathered : Expression<ElementOf<Lowered<Source>>, Operands<Indices...>::rank> {
-  using Lowered = detail::Lowered<Source>;
+  using Lowered = Value<ElementOf<detail::Lowered<Source>>>;
   static constexpr int rank = Operands<Indices...>::rank;
   static constexpr int parameter_count = Operands<Source, Indices...>::parameter_count + 1;
   static constexpr int node_count = Operands<Source, Indices...>::node_count;
@@ -103,8 +103,8 @@ template <detail::Lazy Source, detail::AnyOperand... Indices>
 auto gather(const Source& source, const Indices&... indices) {
   static_assert(sizeof...(Indices) == detail::rank_of<Source> && (detail::Lazy<Indices> || ...),
                 "streamdsl: sd::gather needs a stream of indices for each axis of its source; or use source.flat()");
-  return detail::Gathered<detail::NodeOf<Source>, detail::NodeOf<Indices>...>{
-      {}, detail::to_node(source), {boost::hana::make_basic_tuple(detail::to_node(indices)...)}};
+  return detail::with_members(detail::Gathered<detail::NodeOf<Source>, detail::NodeOf<Indices>...>{
+      {}, detail::to_node(source), {boost::hana::make_basic_tuple(detail::to_node(indices)...)}});
 }
 
 }  // namespace streamdsl

@@ -5,6 +5,7 @@
 
 #include "streamdsl/lang/control.hpp"
 #include "streamdsl/lang/instance.hpp"
+#include "streamdsl/lang/operator_traits.hpp"
 
 namespace streamdsl {
 
@@ -17,7 +18,7 @@ namespace detail {
 // A user's operator, with its result brought back to the element type. Small integers wrap, as `a += b` does.
 template <Storable T, class Operator>
 constexpr Value<T> combine(const Operator& op, const Value<T>& left, const Value<T>& right) {
-  const auto result = op(left, right);
+  const auto result = OperatorTraits<Operator>::generic(op)(left, right);
   if constexpr (std::integral<T> && std::integral<ElementOf<decltype(result)>>) {
     return scalar_cast<T>(result);
   } else {

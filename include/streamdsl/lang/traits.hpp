@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "streamdsl/core/config.hpp"
 #include "streamdsl/core/reflection.hpp"
 
 namespace streamdsl {
@@ -15,7 +16,10 @@ struct DeviceValue {};
 
 /// The base of streams, views and lazy expressions with elements T and rank N.
 template <class T, int N>
-struct Expression {};
+struct Expression {
+  STREAMDSL_DETAIL_REFUSE("a native if, while or ?: cannot test a stream or expression; use sd::select or sd::count")
+  explicit operator bool() const;
+};
 
 namespace detail {
 

@@ -76,7 +76,8 @@ class Elements : public Expression<std::remove_const_t<T>, N> {
 
  private:
   template <class Element, int M>
-  static View<Element, M> view(Window window) {
+  static auto view(Window window) {
+    static_assert(M > 0, "streamdsl: row and slice need rank 2 or more; for one element use domain(i, i + 1)");
     return View<Element, M>(std::move(window));
   }
 
@@ -85,7 +86,6 @@ class Elements : public Expression<std::remove_const_t<T>, N> {
   }
 
   [[nodiscard]] Window cut(const char* call, std::integral auto axis, std::integral auto index) const {
-    static_assert(N > 1, "streamdsl: row and slice need rank 2 or more; for one element use domain(i, i + 1)");
     return slice_of(call, window_, to_coordinate(axis), to_coordinate(index));
   }
 
@@ -96,15 +96,14 @@ template <Storable T, int N, class X>
 void assign_to(const char* call, Window destination, const X& x) {
   static_assert(Lazy<X> || OnHost<X>,
                 "streamdsl: assign a stream, a view, an expression or one value; for a range use upload");
-  assign<T, N>(call, destination, to_node_of<T>(x));
+  assign<T, N>(call, destination, to_node_of<T>(call, x));
 }
 
 // `left += right` and its family. The right side is broadcast to the left's shape.
 struct WindowUpdater {
   template <class F, class Left, class Right>
   static void update(Left&& left, const Right& right) {
-    static_assert(
-        requires { left.fill(ElementOf<Left>{}); }, "streamdsl: a const stream, or a view of one, cannot be written");
+    static_assert(Writable<Left>, "streamdsl: a const stream, or a view of one, cannot be written");
     assign_to<ElementOf<Left>, rank_of<Left>>("compound assignment", window_of(left), detail::invoke<F>(left, right));
   }
 };

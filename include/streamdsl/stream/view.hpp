@@ -16,9 +16,10 @@ template <class T, int N = 1>
 class View : public detail::Elements<T, T, N> {
   using Base = detail::Elements<T, T, N>;
   using Plain = std::remove_const_t<T>;
-  static constexpr bool writable = !std::is_const_v<T>;
 
  public:
+  static constexpr bool writable = !std::is_const_v<T>;
+
   explicit View(detail::Window window) : Base(std::move(window)) {}
   View(const View&) = default;
 
@@ -30,7 +31,7 @@ class View : public detail::Elements<T, T, N> {
   /// Sets the elements from an expression, which is broadcast to the view's shape.
   template <class X>
   void assign(const X& x) const {
-    static_assert(writable, "streamdsl: a const stream, or a view of one, cannot be written");
+    require_writable();
     detail::assign_to<Plain, N>("assignment", this->window_, x);
   }
 
@@ -52,13 +53,15 @@ class View : public detail::Elements<T, T, N> {
   }
 
   template <detail::OnHost X = Plain>
-  void fill(const X& value) const requires writable {
+  void fill(const X& value) const {
+    require_writable();
     detail::assign_to<Plain, N>("fill", this->window_, value);
   }
 
   /// Copies a range of exactly size() elements in, in row-major order. It is done with the range when it returns.
   template <detail::HostRange Range = std::initializer_list<Plain>>
-  void upload(const Range& range) const requires writable {
+  void upload(const Range& range) const {
+    require_writable();
     detail::check_length("upload", this->window_.region.extents, std::size(range));
     if (this->window_.region.is_contiguous()) {
       detail::upload_contiguous<Plain>(this->window_, range);
@@ -88,6 +91,11 @@ class View : public detail::Elements<T, T, N> {
   [[nodiscard]] Stream<Plain, N> to(const Device& target) const {
     Stream<Plain, N> copy(*this);
     return target == copy.device() ? std::move(copy) : copy.to(target);
+  }
+
+ private:
+  static void require_writable() {
+    static_assert(writable, "streamdsl: a const stream, or a view of one, cannot be written");
   }
 };
 
