@@ -5,6 +5,8 @@
 #   #else
 #     its twin, which must
 #   #endif
+#
+# Write `#elif !MISUSE` for `#else` where the twin is slow to compile, so that the other cases leave it out.
 
 # Both compilers use NAME.gch in place of a header given as `-include NAME`.
 set(header ${CMAKE_CURRENT_BINARY_DIR}/precompiled.hpp)

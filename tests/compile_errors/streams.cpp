@@ -1,0 +1,82 @@
+// Misuses of streams, views and element types.
+#include <streamdsl/streamdsl.hpp>
+
+namespace sd = streamdsl;
+
+struct Plain {
+  int first;
+  float second;
+};
+
+struct Pointing {
+  int* target;
+};
+
+struct Copying {
+  Copying(const Copying& other);
+  int number;
+};
+
+#if MISUSE == 1  // error: STREAMDSL_STRUCT must list every member of the struct
+STREAMDSL_STRUCT(Plain, first);
+#elif MISUSE == 2  // error: each member in STREAMDSL_STRUCT must be a scalar, a Vec or an earlier
+STREAMDSL_STRUCT(Pointing, target);
+#elif MISUSE == 3  // error: STREAMDSL_STRUCT needs a trivially copyable struct
+STREAMDSL_STRUCT(Copying, number);
+#elif MISUSE == 4  // error: an element may take at most 4096 bytes
+struct alignas(8192) Huge {
+  int number;
+};
+STREAMDSL_STRUCT(Huge, number);
+#elif MISUSE == 5  // error: a stream's elements are scalars, Vecs, or structs declared with
+sd::Stream<Plain> elements;
+#elif MISUSE == 6  // error: the rank must be 1 to 4
+sd::Stream<float, 5> elements;
+#elif MISUSE == 7  // error: the rank must be 1 to 4
+sd::Shape<5> shape;
+#elif !MISUSE
+STREAMDSL_STRUCT(Plain, first, second)
+sd::Stream<Plain, 4> elements;
+#endif
+
+void write(sd::Stream<float>& x, sd::Stream<float, 2>& matrix, const sd::Stream<float>& fixed) {
+  auto view = matrix.row(0);
+#if MISUSE == 8  // error: assigning to a named view could mean two things
+  view = matrix.row(1);
+#elif MISUSE == 9   // error: assigning to a named view could mean two things
+  view = x + 1;
+#elif MISUSE == 10  // error: assigning to a named view could mean two things
+  view = x;
+#elif MISUSE == 11  // error: assign a stream, a view, an expression or one value; for a range use upload
+  view.assign(std::vector<float>(3));
+#elif !MISUSE
+  view.assign(matrix.row(1));
+#endif
+
+#if MISUSE == 12  // error: a const stream, or a view of one, cannot be written
+  fixed.domain(0, 1) = x;
+#elif MISUSE == 13  // error: a const stream, or a view of one, cannot be written
+  fixed += 1;
+#elif MISUSE == 14  // error: a const stream, or a view of one, cannot be written
+  fixed.domain(0, 1).fill(1);
+#elif MISUSE == 15  // error: a const stream, or a view of one, cannot be written
+  fixed.domain(0, 1).upload({1});
+#elif !MISUSE
+  x.domain(0, 1) = fixed;
+#endif
+
+#if MISUSE == 16  // error: row and slice need rank 2 or more
+  x.row(0);
+#elif MISUSE == 17  // error: the range's elements must have the stream's element type
+  x.upload(std::vector<double>(3));
+#elif MISUSE == 18  // error: the range's elements must have the stream's element type
+  x.upload(std::vector<bool>(3));
+#elif MISUSE == 19  // error: download needs a range that it can write
+  const std::vector<float> out(3);
+  x.download(out);
+#elif !MISUSE
+  std::vector<float> out(3);
+  x.upload(out);
+  x.download(out);
+#endif
+}
