@@ -11,16 +11,16 @@
 
 namespace streamdsl::detail::glsl {
 
-// Flips no bits, but only the host knows that the address is even.
+// Sets no bits, but only the host knows that the address is even. Two exclusive ors would cancel.
 STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value) {
   if (!module.target.misfolds || type == Type::boolean) {
     return value;
   }
   const Text zero = join({"(", module.argument(Quantity::fault, Type::u64), " & 1ul)"});
   if (!is_float(type)) {
-    return join({"(", value, ") ^ ", held_name(type), zero});
+    return join({"(", value, ") | ", held_name(type), zero});
   }
-  return join({from_bits_function(type), "(", to_bits_function(type), "(", value, ") ^ ", held_name(bits_type(type)),
+  return join({from_bits_function(type), "(", to_bits_function(type), "(", value, ") | ", held_name(bits_type(type)),
                zero, ")"});
 }
 
