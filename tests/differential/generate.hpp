@@ -1,0 +1,343 @@
+// Turns a seed into a well-typed kernel that ends, has no races, and reaches its barriers as a whole group.
+#pragma once
+
+#include "differential/generate_expression.hpp"
+
+namespace differential {
+
+class KernelGenerator : ExpressionGenerator {
+ public:
+  constexpr explicit KernelGenerator(Tree& tree) : ExpressionGenerator(tree) {}
+
+  constexpr void run() {
+    tree_.slots_are_rows = !random_.one_in(3);
+    for (Number& entry : tree_.table) {
+      entry = random_.number(layout().table);
+    }
+    Block body;
+    declare_parameters(body);
+    const Scope parameters = scope_;
+    set_output(body);
+    declare_variable(body, {});
+    while (statements_left_ > 0) {
+      // Instances of a group may return on their own only once no barrier is left.
+      const bool at_tail = statements_left_ <= 3;
+      statement(body, {.together = !at_tail, .may_return_alone = at_tail || !layout().grouped});
+    }
+    observe_since(body, parameters);
+    tree_.body = body.first;
+  }
+
+ private:
+  // With at most 8 trips an inner loop, these keep a subgroup far below the 65,535 trips that Mesa 22 allows.
+  static constexpr int deepest_loops = 3;
+  static constexpr int deepest_blocks = 4;
+
+  struct Block {
+    NodeId first = no_node;
+    NodeId last = no_node;
+  };
+
+  struct Context {
+    bool together = true;  // The whole group gets here, or none of it.
+    bool may_return_alone = false;
+    bool may_break_alone = false;
+    int depth = 0;
+    int loops = 0;
+  };
+
+  constexpr void append(Block& block, const Node& node) {
+    const NodeId id = add(node);
+    (block.first == no_node ? block.first : tree_.nodes[block.last].next) = id;
+    block.last = id;
+  }
+
+  constexpr Symbol enter(const Symbol& symbol) { return symbols_[scope_.symbol_count++] = symbol; }
+
+  constexpr Symbol declare(Block& block, Kind kind, NodeId value, Reach reach, bool writable = false) {
+    append(block, {kind, type_of(value), {value}, next_name_});
+    return enter({kind == Kind::let ? Kind::named : Kind::load, next_name_++, type_of(value), reach, writable});
+  }
+
+  constexpr void assign(Block& block, const Symbol& variable, NodeId value) {
+    append(block, {Kind::store, variable.type, {no_node, no_node, value}, variable.name});
+  }
+
+  constexpr void declare_parameters(Block& body) {
+    enter({Kind::named, name::domain_columns, Type::i32, Reach::group});
+    enter({Kind::named, name::small_uniform, Type::i32, Reach::group});
+    enter({Kind::named, name::uniform, layout().uniform, Reach::group});
+    enter({Kind::column});
+    if (layout().rank == 2) {
+      enter({Kind::row});
+    }
+    const Symbol in_out = enter({Kind::load, name::in_out, layout().in_out, Reach::instance, true});
+    const Symbol inputs[] = {{Kind::named, name::first_input, layout().first_input},
+                             {Kind::named, name::second_input, layout().second_input}};
+    if (layout().grouped) {
+      enter({Kind::named, name::group_id, Type::i32, Reach::group});
+      enter({Kind::named, name::group_column});
+      enter({Kind::active, 0, Type::boolean});
+      assign(body, in_out, if_active(in_out));
+    }
+    for (const Symbol& input : inputs) {
+      layout().grouped ? declare(body, Kind::let, if_active(input), Reach::instance) : enter(input);
+    }
+  }
+
+  // The contract does not say what an instance past the domain reads.
+  constexpr NodeId if_active(const Symbol& element) {
+    return select({add({Kind::active, Type::boolean}), read(element), integer(1, element.type)});
+  }
+
+  constexpr void observe(Block& block, NodeId value) {
+    const Symbol digest{Kind::load, name::digest, Type::u64};
+    const NodeId bits = is_float(type_of(value)) ? apply(Operation::bit_cast, {without_nan(value)}) : value;
+    const NodeId scaled = apply(Operation::multiply, {read(digest), integer(33, Type::u64)});
+    assign(block, digest, apply(Operation::add, {scaled, cast(Type::u64, bits)}));
+  }
+
+  constexpr void observe_since(Block& block, const Scope& outer) {
+    for (int position = outer.symbol_count; position < scope_.symbol_count; ++position) {
+      observe(block, read(symbols_[position]));
+    }
+    if (scope_.array.name != outer.array.name) {
+      observe(block, array_element());
+    }
+  }
+
+  constexpr void statement(Block& block, const Context& context) {
+    const int choice = random_.below(16);
+    const bool may_nest = context.depth < deepest_blocks && statements_left_ > 1;
+    --statements_left_;
+    if (choice < 4 && may_nest) {
+      branch(block, context);
+    } else if (choice < 7 && may_nest && context.loops < deepest_loops) {
+      loop(block, context);
+    } else if (choice < 11 && context.together && layout().grouped) {
+      publish(block);
+    } else if (choice < 10 && context.loops > 0 && may_nest) {
+      branch(block, context);
+    } else if (choice == 11 || choice == 12) {
+      declaration(block, context);
+    } else {
+      effect(block, context);
+    }
+  }
+
+  constexpr void declaration(Block& block, const Context& context) {
+    const Type type = random_.type();
+    const Reach reach = narrowed(Reach::instance);
+    if (random_.one_in(3)) {
+      declare_variable(block, context);
+    } else if (random_.one_in(2)) {
+      declare(block, Kind::let, any_expression(type, reach, 2), reach);
+    } else {
+      append(block, {Kind::array, type, {expression(type, reach, 0)}, next_name_});
+      scope_.array = {Kind::load, next_name_++, type};
+      store_in_array(block);
+    }
+  }
+
+  // A variable that may vary often starts out uniform, which leaves the backend to find out.
+  constexpr void declare_variable(Block& block, const Context& context) {
+    const Reach reach = context.together && random_.one_in(4) ? Reach::group : Reach::instance;
+    const Type type = random_.one_in(3) ? Type::i32 : random_.type();
+    declare(block, Kind::variable, expression(type, random_.one_in(2) ? Reach::group : reach, 1), reach, true);
+  }
+
+  constexpr void effect(Block& block, const Context& context) {
+    const int choice = random_.below(10);
+    if (choice == 0) {
+      set_output(block);
+    } else if (choice <= 2) {
+      const Children slot = own_slot();
+      const NodeId value = expression(layout().scatter, Reach::instance, 1);
+      append(block, {Kind::store, layout().scatter, {slot.first, slot.second, value}, name::scatter});
+    } else if (choice <= 4 && scope_.array.name != 0) {
+      store_in_array(block);
+    } else if (choice <= 6) {
+      change_variable(block, context);
+    } else {
+      observe(block, any_expression(random_.type(), Reach::instance, 2));
+    }
+  }
+
+  constexpr void set_output(Block& block) {
+    assign(block, {Kind::load, name::output, layout().output}, expression(layout().output, Reach::instance));
+  }
+
+  constexpr void store_in_array(Block& block) {
+    const Symbol array = scope_.array;
+    const Children children{index(narrowed(Reach::instance)), index(narrowed(Reach::instance)),
+                            expression(array.type, Reach::instance, 1)};
+    append(block, {Kind::store, array.type, children, array.name});
+  }
+
+  constexpr void change_variable(Block& block, const Context& context) {
+    Symbol variable;
+    while (!variable.writable || (variable.reach == Reach::group && !context.together)) {
+      variable = symbols_[random_.below(scope_.symbol_count)];
+    }
+    const NodeId value = expression(variable.type, random_.one_in(3) ? Reach::group : variable.reach);
+    if (is_float(variable.type) || variable.type == Type::boolean || random_.one_in(2)) {
+      assign(block, variable, value);
+    } else {
+      const Operation operation = operation_among(Operation::add, Operation::shift_right);
+      append(block, {Kind::update, variable.type, {value}, variable.name, operation});
+    }
+  }
+
+  // Each instance writes a column of its own between two barriers, so the shared array may be read anywhere else.
+  constexpr void publish(Block& block) {
+    const Type type = layout().shared;
+    const Symbol value = declare(block, Kind::let, expression(type, Reach::instance, 1), Reach::instance);
+    const NodeId row = random_.one_in(2) ? named(name::small_uniform) : named(name::group_column);
+    Block store;
+    append(block, {Kind::barrier});
+    append(random_.one_in(3) ? store : block,
+           {Kind::store, type, {row, own_shared_column(), read(value)}, name::shared});
+    if (store.first != no_node) {
+      append(block, {Kind::branch, Type::boolean, {cast(Type::boolean, read(value)), store.first}});
+    }
+    append(block, {Kind::barrier});
+    --scope_.symbol_count;
+    observe(block, add({Kind::load, type, {named(name::small_uniform), index(Reach::instance)}, name::shared}));
+  }
+
+  constexpr NodeId own_shared_column() {
+    const NodeId start = apply(Operation::multiply, {named(name::group_row), integer(layout().group.columns)});
+    const NodeId own = apply(Operation::add, {start, named(name::group_column)});
+    return random_.one_in(3) ? apply(Operation::subtract, {integer(layout().group.size() - 1), own}) : own;
+  }
+
+  constexpr void branch(Block& block, Context context) {
+    const Reach reach = random_.one_in(3) ? Reach::group : Reach::instance;
+    context.together = context.together && reach == Reach::group;
+    const Children children{condition(reach), side(context), random_.one_in(3) ? side(context) : no_node};
+    append(block, {Kind::branch, Type::boolean, children});
+  }
+
+  constexpr NodeId side(const Context& context) {
+    Block block;
+    const bool breaks = context.loops > 0 && (context.together || context.may_break_alone) && random_.one_in(2);
+    const bool returns = (context.together || context.may_return_alone) && random_.one_in(6);
+    if ((!breaks && !returns) || random_.one_in(2)) {
+      fill(block, context, random_.below(3));
+    }
+    if (returns || breaks) {
+      append(block, {returns ? Kind::early_return : random_.one_in(2) ? Kind::break_loop : Kind::continue_loop});
+    }
+    return block.first;
+  }
+
+  // Ends with an effect, since a branch without one does not compile.
+  constexpr void fill(Block& block, Context context, int count) {
+    const Scope outer = scope_;
+    ++context.depth;
+    for (int made = 0; made < count && statements_left_ > 0; ++made) {
+      statement(block, context);
+    }
+    if (scope_.symbol_count == outer.symbol_count) {
+      effect(block, context);
+    }
+    observe_since(block, outer);
+    scope_ = outer;
+  }
+
+  // Barriers and jumps are what make loops hard, so they get more than their share.
+  constexpr void fill_loop(Block& body, const Context& context) {
+    if (context.together && layout().grouped) {
+      publish(body);
+    }
+    const bool jumps_first = random_.one_in(2);
+    if (jumps_first) {
+      jump_at_times(body, context);
+    }
+    fill(body, context, random_.between(1, 3));
+    if (!jumps_first) {
+      jump_at_times(body, context);
+    }
+  }
+
+  constexpr void jump_at_times(Block& body, const Context& context) {
+    if (random_.one_in(2)) {
+      const Reach reach = context.together || random_.one_in(4) ? Reach::group : Reach::instance;
+      const Children children{condition(reach), add({random_.among({Kind::break_loop, Kind::continue_loop})})};
+      append(body, {Kind::branch, Type::boolean, children});
+    }
+  }
+
+  // A loop with uniform bounds may still be left by instances one at a time.
+  constexpr void loop(Block& block, Context context) {
+    context.together = context.together && (layout().grouped ? !random_.one_in(4) : random_.one_in(4));
+    const Reach reach = context.together || random_.one_in(2) ? Reach::group : Reach::instance;
+    context.may_break_alone = !context.together;
+    ++context.loops;
+    const Scope outer = scope_;
+    random_.one_in(3) ? while_loop(block, context, reach) : range_loop(block, context, reach);
+    scope_ = outer;
+  }
+
+  constexpr void while_loop(Block& block, const Context& context, Reach reach) {
+    const Symbol fuel = declare(block, Kind::variable, masked(7, reach), context.together ? reach : Reach::instance);
+    NodeId going = apply(Operation::greater, {read(fuel), integer(0)});
+    going = random_.one_in(2) ? apply(Operation::logical_and, {going, condition(reach)}) : going;
+    Block body;
+    append(body, {Kind::update, Type::i32, {integer(1)}, fuel.name, Operation::subtract});
+    fill_loop(body, context);
+    observe(body, read(fuel));
+    append(block, {Kind::while_loop, Type::boolean, {going, body.first}});
+  }
+
+  constexpr void range_loop(Block& block, const Context& context, Reach reach) {
+    Children children = random_.one_in(2) ? short_bounds(context, reach) : arbitrary_bounds(block, reach);
+    const Symbol counter = enter({Kind::named, next_name_++, type_of(children.first), reach});
+    Block body;
+    fill_loop(body, context);
+    const bool gathers = counter.type == Type::i32 && random_.one_in(2);
+    const NodeId row = layout().gather_rank == 2 ? read(counter) : no_node;
+    observe(body, gathers ? add({Kind::load, layout().gather, {row, read(counter)}, name::gather}) : read(counter));
+    children.fourth = body.first;
+    append(block, {Kind::range, counter.type, children, counter.name});
+  }
+
+  constexpr Children short_bounds(const Context& context, Reach reach) {
+    switch (random_.below(4)) {
+      case 0:
+        return {integer(random_.between(-1, 1)), named(context.loops == 1 ? name::gather_columns : name::gather_rows)};
+      case 1:
+        return {reach == Reach::instance ? add({Kind::column}) : masked(3, reach), integer(random_.between(3, 7))};
+      case 2:
+        return {integer(0), masked(7, reach)};
+      default:
+        return {integer(random_.between(-1, 1)), integer(random_.between(2, 6))};
+    }
+  }
+
+  // The end is a few steps from any beginning. When it wraps, the loop has no trips.
+  constexpr Children arbitrary_bounds(Block& block, Reach reach) {
+    const Type type = random_.among({Type::i32, Type::i32, Type::u32, Type::i64, Type::u64});
+    const NodeId start = type == Type::i32 && random_.one_in(2) ? index(reach) : expression(type, reach, 0);
+    const Symbol begin = declare(block, Kind::let, start, reach);
+    const NodeId length = cast(type, masked(7, narrowed(reach), 0));
+    const int direction = random_.below(3);
+    const NodeId end = apply(direction == 0 ? Operation::subtract : Operation::add, {read(begin), length});
+    if (direction == 2) {
+      return {read(begin), end};
+    }
+    const NodeId stride = apply(Operation::add, {masked(3, narrowed(reach), 0), integer(1)});
+    return {read(begin), end, direction == 0 ? apply(Operation::negate, {stride}) : stride};
+  }
+
+  int statements_left_ = 12;
+  int next_name_ = name::first_declared;
+};
+
+constexpr Tree generate(int seed) {
+  Tree tree{.seed = seed, .layout = layout_of(seed % layout_count)};
+  KernelGenerator(tree).run();
+  return tree;
+}
+
+}  // namespace differential

@@ -1,0 +1,70 @@
+// Random kernels give on the default device exactly what the scalar evaluator gives.
+//
+// Each kernel takes seconds to compile, so the default seeds are a few that have every kind of statement between them.
+// Define these two macros to try others, or see sweep/ for many more on Vulkan.
+#ifndef DIFFERENTIAL_FIRST_SEED
+#define DIFFERENTIAL_FIRST_SEED 592
+#endif
+#ifndef DIFFERENTIAL_KERNELS
+#define DIFFERENTIAL_KERNELS 5
+#endif
+
+#include <cstdio>
+#include <string>
+#include <utility>
+
+#include "differential/generate.hpp"
+#include "differential/kernel.hpp"
+#include "differential/trial.hpp"
+#include "support/catch.hpp"
+
+namespace differential {
+namespace {
+
+template <int Seed>
+constexpr Tree tree_of = generate(Seed);
+
+template <int Seed>
+struct Seeded {
+  static constexpr const Tree& tree() { return tree_of<Seed>; }
+};
+
+template <int Seed>
+constexpr auto kernel_of = sd::kernel(Signature<Seed % layout_count>::template lambda<Seeded<Seed>>());
+
+template <int Seed>
+Arguments run_kernel(const Arguments& arguments) {
+  return run_on_device<Seed % layout_count>(arguments, [](const auto& begin, const auto& end, auto&&... given) {
+    kernel_of<Seed>.over(begin, end)(given...);
+  });
+}
+
+void check(const Trial& trial, int input_sets) {
+  const std::string failure = trial.first_failure(input_sets);
+  std::fputs(failure.c_str(), stdout);  // Catch2 would wrap the shader's lines.
+  CAPTURE(trial.tree.seed);
+  CHECK(failure.empty());
+}
+
+template <int Seed>
+void check_seed(int input_sets) {
+  check({tree_of<Seed>, run_kernel<Seed>, [] { return sd::glsl(kernel_of<Seed>); }}, input_sets);
+}
+
+template <int... Offset>
+void check_seeds(std::integer_sequence<int, Offset...> /*offsets*/, int input_sets) {
+  (check_seed<DIFFERENTIAL_FIRST_SEED + Offset>(input_sets), ...);
+}
+
+constexpr std::make_integer_sequence<int, DIFFERENTIAL_KERNELS> offsets;
+
+TEST_CASE("Random kernels agree with the scalar evaluator", "[differential]") {
+  check_seeds(offsets, 24);
+}
+
+TEST_CASE("Random kernels agree with the scalar evaluator on many inputs", "[differential][.long]") {
+  check_seeds(offsets, 2000);
+}
+
+}  // namespace
+}  // namespace differential

@@ -1,0 +1,90 @@
+// Captures a kernel while the program runs, which gives a shader but no native code. Include it before the library.
+//
+// It changes the library's inline functions, so it cannot share an executable with other tests.
+#pragma once
+
+// The library looks for an operand's builder only in constant expressions. These overloads always do, and being no
+// templates they are preferred.
+namespace streamdsl::detail {
+
+struct Operand;
+namespace ir {
+class Builder;
+}
+
+constexpr ir::Builder* builder_of(const Operand& first);
+constexpr ir::Builder* builder_of(const Operand& first, const Operand& second);
+
+}  // namespace streamdsl::detail
+
+#include <streamdsl/lang/operand.hpp>
+
+namespace streamdsl::detail {
+
+constexpr ir::Builder* builder_of(const Operand& first) {
+  return first.builder;
+}
+
+constexpr ir::Builder* builder_of(const Operand& first, const Operand& second) {
+  return first.builder != nullptr ? first.builder : second.builder;
+}
+
+}  // namespace streamdsl::detail
+
+#include <string>
+
+#include <streamdsl/streamdsl.hpp>
+
+namespace differential {
+
+namespace detail = streamdsl::detail;
+
+/// Thrown for what would be a compile error.
+struct Misused {
+  int number;
+};
+
+class CapturedKernel {
+ public:
+  template <class Lambda>
+  CapturedKernel(const Lambda& /*lambda*/, int rank) : rank_(rank) {
+    detail::DirectTracer<Lambda>::trace(builder_);
+    finish();
+  }
+
+  template <int Rank, class... Arguments>
+  void launch(const streamdsl::Index<Rank>& begin, const streamdsl::Index<Rank>& end,
+              const Arguments&... arguments) const {
+    detail::CallOf<sizeof...(Arguments)> call("kernel");
+    (add(call, arguments), ...);
+    call.run({&program_, rank_, detail::ir::profile_of(program_), nullptr, 0, 0}, axes_of(begin), axes_of(end));
+  }
+
+  [[nodiscard]] std::string glsl() const { return detail::shader_text(program_, rank_); }
+
+ private:
+  void finish() {
+    const detail::ir::Misuse misuse = detail::ir::take_survey(builder_).misuse;
+    if (misuse != detail::ir::Misuse::none) {
+      throw Misused{static_cast<int>(misuse)};
+    }
+    detail::ir::optimise(builder_);
+    program_ = builder_.program();
+    program_.hash = detail::ir::hash_program(program_, builder_.words.size);
+  }
+
+  template <class Argument>
+  static void add(detail::Call& call, const Argument& argument) {
+    if constexpr (streamdsl::Scalar<Argument>) {
+      call.add_uniform(&argument);
+    } else {
+      call.add(window_of(argument));
+    }
+  }
+
+  detail::ir::Builder builder_;
+  detail::ir::Program program_;
+  int rank_;
+};
+
+}  // namespace differential
