@@ -7,11 +7,12 @@
 // All the loads come first, so that they are in flight together. Threads past the edge load the last element.
 void run_items(uint round) {
   uvec4 positions[ITEMS];
+  uvec4 nearest[ITEMS];
   bool inside[ITEMS];
   Operands operands[ITEMS];
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    inside[item] = place(round * ITEMS + item, positions[item]);
-    operands[item] = load(positions[item]);
+    inside[item] = place(round * ITEMS + item, positions[item], nearest[item]);
+    operands[item] = load(nearest[item]);
   }
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
     if (HARMLESS || inside[item]) {
@@ -20,28 +21,31 @@ void run_items(uint round) {
   }
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
     if (inside[item]) {
-      store(positions[item], operands[item]);
+      store(nearest[item], operands[item]);
     }
   }
 }
 
 //@ place_flat any
-bool place(uint item, out uvec4 position) {
+bool place(uint item, out uvec4 position, out uvec4 nearest) {
   const uint number = (gl_WorkGroupID.x * ITEMS * ROUNDS + item) * THREADS + gl_LocalInvocationID.x;
-  position = position_of(min(number, args.count - 1u));
+  position = nearest = position_of(min(number, args.count - 1u));
   return number < args.count;
 }
 
 //@ place_tiled any
 // A tile covers the last two axes, so that neighbours share cache lines and tend to take the same branches.
-bool place(uint item, out uvec4 position) {
+// A thread's items are one above the other, which lets the driver share a stencil's loads between them.
+bool place(uint item, out uvec4 position, out uvec4 nearest) {
   const uvec2 box = BOX;
-  const uint thread = item * THREADS + gl_LocalInvocationID.x;
-  position = position_of(gl_WorkGroupID.x);
-  const uint row = position[RANK - 2u] * (ITEMS * THREADS >> args.tile_shift) + (thread >> args.tile_shift);
+  const uint thread = gl_LocalInvocationID.x;
+  position = nearest = position_of(gl_WorkGroupID.x);
+  const uint row = (position[RANK - 2u] * (THREADS >> args.tile_shift) + (thread >> args.tile_shift)) * ITEMS + item;
   const uint column = (position[RANK - 1u] << args.tile_shift) + (thread & ((1u << args.tile_shift) - 1u));
-  position[RANK - 2u] = min(row, box.x - 1u);
-  position[RANK - 1u] = min(column, box.y - 1u);
+  position[RANK - 2u] = row;
+  position[RANK - 1u] = column;
+  nearest[RANK - 2u] = min(row, box.x - 1u);
+  nearest[RANK - 1u] = min(column, box.y - 1u);
   return row < box.x && column < box.y;
 }
 

@@ -11,31 +11,26 @@ inline namespace STREAMDSL_DETAIL_ISA {
 
 // Which of a range's instructions to run.
 enum class Phase {
-  prologue,  // The uniforms, once for many vectors.
+  prologue,  // What is hoisted: once for many vectors.
   body,
   epilogue,  // The stores of the elementwise outputs.
 };
 
 template <class P>
-constexpr bool belongs_to(Phase phase, const ir::Instruction& instruction) {
-  const Op op = instruction.op;
-  const bool in_prologue = op == Op::uniform && !P::grouped;
-  const bool is_argument = op == Op::element && P::rank == 0;
-  switch (phase) {
-    case Phase::prologue:
-      return in_prologue;
-    case Phase::body:
-      return !in_prologue && !is_argument && op != Op::constant && op != Op::locate;
-    default:
-      return op == Op::element && instruction.flags != 0;
+constexpr bool belongs_to(Phase phase, Id id) {
+  const Op op = P::program.code[id].op;
+  if (phase == Phase::epilogue) {
+    return op == Op::element && P::program.code[id].flags != 0;
   }
+  const bool is_argument = op == Op::element && P::rank == 0;
+  return op != Op::constant && op != Op::locate && !is_argument && P::note(id).hoisted == (phase == Phase::prologue);
 }
 
 template <class P, Phase phase, Id First, Id Last>
 inline constexpr auto statements = [] {
   Ids<fold_limit> found{.next = First};
   for (; found.next < Last && found.count < fold_limit; found.next = P::note(found.next).last + 1) {
-    if (belongs_to<P>(phase, P::program.code[found.next])) {
+    if (belongs_to<P>(phase, found.next)) {
       found.at[found.count++] = found.next;
     }
   }

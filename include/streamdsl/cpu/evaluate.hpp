@@ -106,6 +106,7 @@ STREAMDSL_DETAIL_INLINE auto starting_value(Frame<P>& frame) {
   } else if constexpr (P::program.resources[instruction.resource].role == Role::output) {
     return Pack<T>{};
   } else {
+    __builtin_prefetch(host_pointer<void>(host_address(ElementField<P, id>::place(frame)) + tuning::prefetch_bytes));
     return load_pack<T, ElementField<P, id>::step>(ElementField<P, id>::place(frame));
   }
 }

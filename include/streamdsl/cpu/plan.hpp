@@ -24,6 +24,7 @@ struct Note {
   Id last = 0;               // Where the statement that starts here ends.
   Id middle = 0;             // A branch's else, or its end.
   bool has_barrier = false;  // The statement is, or holds, a barrier.
+  bool hoisted = false;  // It is the same for a whole run of instances, and is worked out before them.
   int home = -1;             // Where a value that outlives its segment is kept.
 };
 
@@ -42,6 +43,8 @@ struct Analysis {
     place_arrays(program);
     if (program.group.rank != 0) {
       find_homes(program);
+    } else if (rank != 0) {
+      find_hoisted(program);
     }
   }
 
@@ -79,6 +82,20 @@ struct Analysis {
         array_offsets[number] = private_bytes;
         private_bytes += array.extents.product() * private_offset(array, array.field_count);
       }
+    }
+  }
+
+  // The C++ compiler cannot do this for loads, not knowing that no output overlaps a uniform or a gather.
+  constexpr void find_hoisted(const ir::Program& program) {
+    for (Id id = 0; id < Size; ++id) {
+      const ir::Instruction& instruction = program.code[id];
+      const bool read_only = instruction.op == Op::load && !is_written(program.resources[instruction.resource].role);
+      bool hoisted = behaviours[id].depth == 0 && behaviours[id].variation == Variation::uniform &&
+                     (instruction.op < Op::active || instruction.op == Op::locate || read_only);
+      for (const Id operand : instruction.operands) {
+        hoisted = hoisted && (operand == ir::no_id || notes[operand].hoisted);
+      }
+      notes[id].hoisted = hoisted;
     }
   }
 

@@ -30,6 +30,11 @@ class Runner {
     staged_count_ = program_.group.rank != 0
                         ? program_.group.product() / program_.group[last()] * padded_row()
                         : most(1, tuning::staging_bytes / most(bytes, 1) / kernel_.lanes) * kernel_.lanes;
+    for (int number = first_; number < program_.parameter_count && number < 64; ++number) {
+      const Region& region = launch.arguments[number];
+      const bool packed = is_elementwise(role(number)) && (by_rows_ ? region.strides[last()] == 1 : region.is_contiguous());
+      packed_ |= std::uint64_t{packed} << number;
+    }
     scratch_bytes_ = staging_offset() + aligned(bytes * staged_count_);
   }
 
@@ -105,9 +110,7 @@ class Runner {
     return role(number) != (direction == Direction::from_region ? ir::Role::output : ir::Role::input);
   }
 
-  [[nodiscard]] STREAMDSL_DETAIL_SMALL bool is_packed(const Region& region) const {
-    return by_rows_ ? region.strides[last()] == 1 : region.is_contiguous();
-  }
+  [[nodiscard]] bool is_packed(int number) const { return number < 64 && (packed_ >> number & 1) != 0; }
 
   [[nodiscard]] STREAMDSL_DETAIL_SMALL NativeCall blank_call(std::byte* scratch) const {
     NativeCall call{launch_.arguments, pointers(scratch), scratch};
@@ -121,7 +124,7 @@ class Runner {
   [[nodiscard]] std::int64_t piece_length(const Axes& position, std::int64_t rest) const {
     std::int64_t count = least(rest, by_rows_ ? launch_.extents[last()] - position[last()] : max_extent);
     for (int number = first_; number < program_.parameter_count && count > staged_count_; ++number) {
-      if (is_elementwise(role(number)) && !is_packed(launch_.arguments[number])) {
+      if (is_elementwise(role(number)) && !is_packed(number)) {
         count = staged_count_;
       }
     }
@@ -136,7 +139,7 @@ class Runner {
         continue;
       }
       const Region& region = launch_.arguments[number];
-      const bool direct = count >= kernel_.lanes && is_packed(region);
+      const bool direct = count >= kernel_.lanes && is_packed(number);
       pointers(scratch)[number] = direct ? host_pointer<std::byte>(region.address_of(position)) : staged;
       if (!direct && moves(direction, number)) {
         stage(direction, region, position, count, staged);
@@ -175,6 +178,7 @@ class Runner {
   const ir::Program& program_;
   int first_;
   bool by_rows_ = false;
+  std::uint64_t packed_ = 0;  // A bit for each parameter that needs no staging.
   std::int64_t staged_count_ = 0;
   std::int64_t scratch_bytes_ = 0;
 };

@@ -11,6 +11,9 @@ inline constexpr std::int64_t widest_lanes = 16;
 inline constexpr std::int64_t staging_bytes = 16384;  // For all of a kernel's strided operands; half an L1 cache.
 inline constexpr std::int64_t short_row = 64;         // Shorter rows are staged several at a time.
 
+// Hardware prefetching stops at each page, and whenever a fused algorithm turns from its source to its operator.
+inline constexpr std::uint64_t prefetch_bytes = 2048;
+
 inline constexpr std::int64_t parallel_cost = 1 << 17;  // Instances times their cost, below which one thread runs.
 inline constexpr std::int64_t loop_trips = 64;          // What a loop is assumed to multiply the cost by.
 inline constexpr std::int64_t tasks_per_thread = 64;    // When instances may take unequal times.

@@ -17,6 +17,7 @@ struct Mapping {
   int threads = 0;
   int items = 1;          // Instances that a thread loads together.
   int rounds = 1;         // Above 1 only for the packed path.
+  int tile_shift = 0;
   bool harmless = false;  // A thread past the edge may run the last instance again.
 
   [[nodiscard]] int instances() const { return threads * items * rounds; }
@@ -52,13 +53,16 @@ STREAMDSL_DETAIL_COLD inline Mapping choose_mapping(const ir::Program& program, 
   Mapping mapping{rank > 1 && (profile.gathers || profile.loops) ? Mapping::Kind::tiled : Mapping::Kind::flat,
                   static_cast<int>(least(tuning::threads, std::bit_floor(target.group_size)))};
   mapping.harmless = !profile.loops && !profile.scatters;
-  std::uint32_t bytes = 0;
+  mapping.tile_shift = profile.gathers ? tuning::tile_shift : tuning::divergent_tile_shift;
+  std::int64_t bytes = 0;
   for (const ir::Instruction& instruction : program) {
     bytes += instruction.op == ir::Op::element ? size_of(instruction.type) : 0;
   }
-  if (!profile.loops && profile.cost <= tuning::light_cost && bytes <= tuning::light_bytes) {
-    mapping.items = tuning::items;
-    mapping.rounds = mapping.kind == Mapping::Kind::flat && is_worth_packing(program) ? tuning::packed_rounds : 1;
+  const bool flat = mapping.kind == Mapping::Kind::flat;
+  if (!profile.loops && profile.cost <= (flat ? tuning::light_cost : tuning::stencil_cost) && bytes <= tuning::light_bytes) {
+    const bool packs = flat && is_worth_packing(program);
+    mapping.items = flat && !packs && !profile.gathers && bytes <= tuning::lightest_bytes ? tuning::most_items : tuning::items;
+    mapping.rounds = packs ? tuning::packed_rounds : 1;
   }
   return mapping;
 }

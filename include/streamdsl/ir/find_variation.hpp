@@ -106,6 +106,32 @@ class VariationFinder {
     return false;
   }
 
+  // As diverged_below, but instances that have left a loop do not count if they never read the variable again.
+  [[nodiscard]] constexpr bool parted_for(Id variable) const {
+    bool outermost_loop = program_.code[variable].op == Op::variable;
+    for (int level = found_[variable].depth; level < blocks_.size; ++level) {
+      const bool loops = is_loop(program_.code[blocks_[level]].op);
+      if (found_[blocks_[level]].divergent && !(loops && outermost_loop && dies_with(variable, blocks_[level]))) {
+        return true;
+      }
+      outermost_loop = outermost_loop && !loops;
+    }
+    return false;
+  }
+
+  // Whether a variable is not read after a loop, in which no instance sits out part of a trip.
+  [[nodiscard]] constexpr bool dies_with(Id variable, Id loop) const {
+    int depth = 1;
+    for (Id id = loop + 1; id < program_.size; ++id) {
+      const Instruction& instruction = program_.code[id];
+      if (depth > 0 ? instruction.op == Op::loop_continue : instruction.op != Op::write && instruction.operands[0] == variable) {
+        return false;
+      }
+      depth += depth == 0 ? 0 : is_loop(instruction.op) ? 1 : instruction.op == Op::loop_end ? -1 : 0;
+    }
+    return true;
+  }
+
   constexpr void follow(Id id, const Instruction& instruction) {
     if (opens_block(instruction.op)) {
       found_[id].divergent = found_[id].divergent || combine(instruction) != Variation::uniform;
@@ -119,7 +145,7 @@ class VariationFinder {
     } else {
       const Id variable = instruction.operands[0];
       found_[id].divergent =
-          diverged_below(found_[variable].depth) || (some_returned_ && program_.code[variable].op == Op::element);
+          parted_for(variable) || (some_returned_ && program_.code[variable].op == Op::element);
       if (found_[id].divergent || operand(instruction, 1) != Variation::uniform) {
         changed_ = changed_ || found_[variable].variation != Variation::varying;
         raise(variable, Variation::varying);

@@ -22,7 +22,7 @@ class VulkanBackend final : public Runtime {
     Axes unit = mapping.kind == Kind::grouped ? launch.kernel->program->group : Axes::filled(rank, 1);
     int tile_shift = 0;
     if (mapping.kind == Kind::tiled) {
-      tile_shift = choose_tile_shift(launch.extents[rank - 2], launch.extents[rank - 1], mapping.instances());
+      tile_shift = choose_tile_shift(launch.extents[rank - 2], launch.extents[rank - 1], mapping);
       unit[rank - 2] = mapping.instances() >> tile_shift;
       unit[rank - 1] = std::int64_t{1} << tile_shift;
     }
@@ -45,11 +45,12 @@ class VulkanBackend final : public Runtime {
   }
 
   // A tile takes the shape of a domain that is narrow or low, so that few threads idle.
-  static int choose_tile_shift(std::int64_t rows, std::int64_t columns, int instances) {
+  static int choose_tile_shift(std::int64_t rows, std::int64_t columns, const glsl::Mapping& mapping) {
     const auto bits = [](std::int64_t count) {
       return std::countr_zero(std::bit_ceil(static_cast<std::uint64_t>(count)));
     };
-    return static_cast<int>(least(bits(columns), most(glsl::tuning::tile_shift, bits(instances) - bits(rows))));
+    const int filling = bits(mapping.threads) - bits(divide_up(rows, mapping.items));
+    return static_cast<int>(least(bits(columns), most(mapping.tile_shift, filling)));
   }
 };
 
