@@ -19,9 +19,13 @@ struct Places {
 };
 
 // An empty stream clamps to position 0, where its argument points at zeros.
-STREAMDSL_DETAIL_INLINE void advance(Places& places, std::int32_t index, std::int32_t extent, std::int64_t step) {
+STREAMDSL_DETAIL_INLINE std::int32_t clamp_index(std::int32_t index, std::int32_t extent) {
   const std::int32_t below = index < extent - 1 ? index : extent - 1;
-  places.base += (below < 0 ? 0 : below) * step;
+  return below < 0 ? 0 : below;
+}
+
+STREAMDSL_DETAIL_INLINE void advance(Places& places, std::int32_t index, std::int32_t extent, std::int64_t step) {
+  places.base += clamp_index(index, extent) * step;
   places.inside &= splat(static_cast<std::uint32_t>(index) < static_cast<std::uint32_t>(extent));
 }
 
@@ -32,13 +36,19 @@ STREAMDSL_DETAIL_INLINE void advance(Places& places, Mask indices, std::int32_t 
   places.inside &= (indices >= 0) & (indices < extent);
 }
 
-// For neighbouring lanes at the edge of a stream, or in one with gaps. Out of line, as it is seldom needed.
+// For neighbouring lanes at the edge of a stream, or in one with gaps. It is a small scalar loop rather than a call,
+// since a call, however seldom made, would keep the caller's vectors in memory.
 template <class T, bool ZeroOutside>
-[[gnu::noinline]] Pack<T> load_at_edge(std::byte* row, std::int32_t first, std::int32_t extent, std::int64_t step) {
-  Places places{row, Offsets(), splat(true)};
-  advance(places, count_from(first), extent, step);
-  const Pack<T> values = gather<T>(row, places.offsets);
-  return ZeroOutside ? select<T>(places.inside, values, Pack<T>{}) : values;
+STREAMDSL_DETAIL_INLINE Pack<T> load_at_edge(const std::byte* row, std::int32_t first, std::int32_t extent,
+                                             std::int64_t step) {
+  T values[lanes];
+#pragma GCC unroll 1
+  for (int lane = 0; lane < lanes; ++lane) {
+    const std::int32_t index = ir::compute<Op::add>(first, lane);
+    const bool outside = static_cast<std::uint32_t>(index) >= static_cast<std::uint32_t>(extent);
+    values[lane] = ZeroOutside && outside ? T{} : load<T>(row + clamp_index(index, extent) * step);
+  }
+  return load_pack<T, sizeof(T)>(reinterpret_cast<const std::byte*>(values));
 }
 
 // The load, store or atomic that is instruction `id`.

@@ -24,7 +24,7 @@ struct Note {
   Id last = 0;               // Where the statement that starts here ends.
   Id middle = 0;             // A branch's else, or its end.
   bool has_barrier = false;  // The statement is, or holds, a barrier.
-  bool hoisted = false;  // It is the same for a whole run of instances, and is worked out before them.
+  bool hoisted = false;      // It is the same for a whole run of instances, and is worked out before them.
   int home = -1;             // Where a value that outlives its segment is kept.
 };
 

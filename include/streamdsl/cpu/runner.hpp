@@ -32,7 +32,8 @@ class Runner {
                         : most(1, tuning::staging_bytes / most(bytes, 1) / kernel_.lanes) * kernel_.lanes;
     for (int number = first_; number < program_.parameter_count && number < 64; ++number) {
       const Region& region = launch.arguments[number];
-      const bool packed = is_elementwise(role(number)) && (by_rows_ ? region.strides[last()] == 1 : region.is_contiguous());
+      const bool packed =
+          is_elementwise(role(number)) && (by_rows_ ? region.strides[last()] == 1 : region.is_contiguous());
       packed_ |= std::uint64_t{packed} << number;
     }
     scratch_bytes_ = staging_offset() + aligned(bytes * staged_count_);

@@ -21,8 +21,8 @@ inline constexpr std::int64_t parallel_bytes = 1 << 20;
 
 inline constexpr int speculated_cost = 16;  // A branch this cheap runs masked, without testing for any active lane.
 
-inline constexpr std::int64_t fold_tile = 1 << 16;  // The elements behind one partial result.
-inline constexpr std::int64_t fold_block_bytes = 2048;
+inline constexpr std::int64_t fold_tile = 1 << 17;  // The elements behind one partial result.
+inline constexpr std::int64_t fold_block_bytes = 4096;
 
 inline constexpr std::uint64_t huge_page_bytes = 2 << 20;
 inline constexpr int cached_blocks = 8;  // Freed blocks of at least a huge page, kept to save their page faults.

@@ -167,9 +167,13 @@ class FunctionWriter {
     depth_ -= closes_block(op) || op == Op::else_begin ? 1U : 0U;
     if (const int trips = op == Op::count_begin ? unrolled_trips(id) : 1; trips > 1) {
       const Text type = module_.held(program_.code[id].type);
-      line({"for (", type, " base", id, " = ", operands[0], "; base", id, " < ", operands[1], "; base", id, " += ", trips,
-            ") [[unroll]] for (int trip", id, " = 0; trip", id, " < ", trips, "; ++trip", id, ") { const ", type, " v", id,
-            " = base", id, " + ", type, "(trip", id, ");"});
+      line({"for (",     type,         " base",      id,    " = ",
+            operands[0], "; base",     id,           " < ", operands[1],
+            "; base",    id,           " += ",       trips, ") [[unroll]] for (int trip",
+            id,          " = 0; trip", id,           " < ", trips,
+            "; ++trip",  id,           ") { const ", type,  " v",
+            id,          " = base",    id,           " + ", type,
+            "(trip",     id,           ");"});
     } else if (op == Op::count_begin) {
       line({"for (", module_.held(program_.code[id].type), " v", id, " = ", operands[0], "; v", id, " < ", operands[1],
             "; ++v", id, ") {"});
@@ -190,7 +194,8 @@ class FunctionWriter {
     const ir::Instruction& first = program_.code[program_.code[loop].operands[0]];
     const ir::Instruction& last = program_.code[program_.code[loop].operands[1]];
     ir::Id end = loop + 1;
-    while (!is_loop(program_.code[end].op) && program_.code[end].op != Op::loop_break && program_.code[end].op != Op::loop_end) {
+    while (!is_loop(program_.code[end].op) && program_.code[end].op != Op::loop_break &&
+           program_.code[end].op != Op::loop_end) {
       ++end;
     }
     if (first.op != Op::constant || last.op != Op::constant || program_.code[end].op != Op::loop_end) {

@@ -15,8 +15,8 @@ struct Mapping {
 
   Kind kind = Kind::flat;
   int threads = 0;
-  int items = 1;          // Instances that a thread loads together.
-  int rounds = 1;         // Above 1 only for the packed path.
+  int items = 1;   // Instances that a thread loads together.
+  int rounds = 1;  // Above 1 only for the packed path.
   int tile_shift = 0;
   bool harmless = false;  // A thread past the edge may run the last instance again.
 
@@ -59,9 +59,11 @@ STREAMDSL_DETAIL_COLD inline Mapping choose_mapping(const ir::Program& program, 
     bytes += instruction.op == ir::Op::element ? size_of(instruction.type) : 0;
   }
   const bool flat = mapping.kind == Mapping::Kind::flat;
-  if (!profile.loops && profile.cost <= (flat ? tuning::light_cost : tuning::stencil_cost) && bytes <= tuning::light_bytes) {
+  if (!profile.loops && profile.cost <= (flat ? tuning::light_cost : tuning::stencil_cost) &&
+      bytes <= tuning::light_bytes) {
     const bool packs = flat && is_worth_packing(program);
-    mapping.items = flat && !packs && !profile.gathers && bytes <= tuning::lightest_bytes ? tuning::most_items : tuning::items;
+    mapping.items =
+        flat && !packs && !profile.gathers && bytes <= tuning::lightest_bytes ? tuning::most_items : tuning::items;
     mapping.rounds = packs ? tuning::packed_rounds : 1;
   }
   return mapping;

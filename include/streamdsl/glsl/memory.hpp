@@ -102,7 +102,11 @@ class Memory {
     }
     if (is_array(resource_.role)) {
       declare();
-      return join({"uint ", name, " = ", position, ";"});
+      // Loads always follow their location at once, so one read of a whole vector can serve them.
+      return join({"uint ", name, " = ", position, ";",
+                   is_vector() ? join({" vec", resource_.field_count, " ", name, "_whole = ", owner_, "array", number_,
+                                       "_0[", name, "];"})
+                               : ""});
     }
     Text text = join({"Element", number_, " ", name, " = ", reference(indices, resource_.extents.rank), ";"});
     if (resource_.role == Role::scatter) {
@@ -122,7 +126,8 @@ class Memory {
 
   STREAMDSL_DETAIL_COLD Text load(Text location, int field) const {
     const Type type = resource_.fields[field].type;
-    const Text stored = place(location, field);
+    const Text stored =
+        is_array(resource_.role) && is_vector() ? join({location, "_whole[", field, "]"}) : place(location, field);
     return as_bits_ && is_float(type) ? join({from_bits_function(type), "(", stored, ")"})
            : is_array(resource_.role) ? stored
                                       : loaded_text(type, stored);

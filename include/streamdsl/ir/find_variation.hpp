@@ -124,7 +124,8 @@ class VariationFinder {
     int depth = 1;
     for (Id id = loop + 1; id < program_.size; ++id) {
       const Instruction& instruction = program_.code[id];
-      if (depth > 0 ? instruction.op == Op::loop_continue : instruction.op != Op::write && instruction.operands[0] == variable) {
+      if (depth > 0 ? instruction.op == Op::loop_continue
+                    : instruction.op != Op::write && instruction.operands[0] == variable) {
         return false;
       }
       depth += depth == 0 ? 0 : is_loop(instruction.op) ? 1 : instruction.op == Op::loop_end ? -1 : 0;
@@ -144,8 +145,7 @@ class VariationFinder {
       found_[id].divergent = some_returned_ || diverged_below(0);
     } else {
       const Id variable = instruction.operands[0];
-      found_[id].divergent =
-          parted_for(variable) || (some_returned_ && program_.code[variable].op == Op::element);
+      found_[id].divergent = parted_for(variable) || (some_returned_ && program_.code[variable].op == Op::element);
       if (found_[id].divergent || operand(instruction, 1) != Variation::uniform) {
         changed_ = changed_ || found_[variable].variation != Variation::varying;
         raise(variable, Variation::varying);
