@@ -1,0 +1,199 @@
+// The code that the manual quotes. quotes.cmake checks that each quotation is here.
+#include <cstdint>
+#include <vector>
+
+#include "support/catch.hpp"
+
+#include <streamdsl/streamdsl.hpp>
+namespace sd = streamdsl;
+
+struct Probe {
+  sd::float3 velocity;
+  float mass;
+};
+STREAMDSL_STRUCT(Probe, velocity, mass);
+
+namespace {
+
+using Floats = std::vector<float>;
+using Ints = std::vector<int>;
+
+TEST_CASE("the README's example", "[docs]") {
+  sd::Stream<float> x{1, 2, 3}, y{10, 20, 30};  // On the GPU, if there is one.
+
+  auto saxpy = [a = 2.f](const sd::Stream<float>& u, const sd::Stream<float>& v) { return a * u + v; };
+  y = saxpy(x, y);                            // One dispatch.
+  float dot = sd::sum(x * y);                 // 168, and x * y is never stored.
+  std::vector<float> result = y.to_vector();  // 12, 24, 36
+
+  CHECK(dot == 168);
+  CHECK(result == Floats{12, 24, 36});
+}
+
+TEST_CASE("the manual's streams and views", "[docs]") {
+  std::vector<float> host{1, 2, 3, 4, 5, 6};
+  sd::Stream<float> line(host);                       // A copy of any contiguous range.
+  sd::Stream<float> zeros(6);                         // Six zeros.
+  sd::Stream<float> one{6};                           // One element: braces hold data.
+  sd::Stream<float, 2> table(sd::Shape{2, 3}, host);  // Two rows of three.
+
+  CHECK(line.to_vector() == host);
+  CHECK(zeros.to_vector() == Floats(6));
+  CHECK(one.to_vector() == Floats{6});
+
+  table.row(0) = line.domain(3, 6);  // A temporary view takes `=`.
+  auto column = table.slice(1, 2);
+  column.assign(column * 10);  // A named one takes `assign`.
+  table.download(host);        // 4, 5, 60, 4, 5, 60
+
+  CHECK(host == Floats{4, 5, 60, 4, 5, 60});
+
+  bool refused = false;
+  try {
+    line.domain(1, 4) = line.domain(0, 3);
+  } catch (const sd::Error& error) {
+    refused = error.code() == sd::ErrorCode::overlap;  // True, and `line` is unchanged.
+  }
+
+  CHECK(refused);
+  CHECK(line.to_vector() == Floats{1, 2, 3, 4, 5, 6});
+}
+
+TEST_CASE("the manual's expressions", "[docs]") {
+  sd::Stream<float, 2> column(sd::Shape{2, 1}, {10, 20});
+  sd::Stream<float, 2> row(sd::Shape{1, 3}, {1, 2, 3});
+  auto lazy = column + row;    // Nothing runs yet.
+  auto sums = sd::eval(lazy);  // 11, 12, 13, 21, 22, 23
+
+  CHECK(sums.to_vector() == Floats{11, 12, 13, 21, 22, 23});
+
+  sd::Stream<float> x{1, 2, 3};
+  float offset = 1;
+  x = sd::map([offset](auto v) { return v + offset; }, x);  // 2, 3, 4
+
+  auto power = [](auto v, auto scale) {
+    for (int i = 0; i < 2; ++i) {
+      v = v * v;
+    }
+    return scale * v;
+  };
+  x = sd::map(power, x, 0.5f);  // 8, 40.5, 128
+
+  CHECK(x.to_vector() == Floats{8, 40.5, 128});
+
+  sd::Stream<int> n{3, -1, 4, -1, 5};
+  std::int64_t total = sd::sum(n);                                                // 10
+  std::int64_t negative = sd::count(n < 0);                                       // 2
+  int largest = sd::reduce(n, -1, [](auto a, auto b) { return sd::max(a, b); });  // 5
+
+  CHECK(total == 10);
+  CHECK(negative == 2);
+  CHECK(largest == 5);
+}
+
+constexpr auto differences =
+    sd::kernel([](sd::Instance it, sd::Gather<float> x, sd::Uniform<float> scale, sd::Out<float> slope) {
+      auto i = it.index(0);
+      slope = scale * (x(i + 1) - x(i - 1));
+    });
+
+TEST_CASE("the manual's first kernel", "[docs]") {
+  sd::Stream<float> squares{0, 1, 4, 9}, slopes(4);
+  differences(squares, 0.5f, slopes);            // 0.5, 2, 4, 2.5
+  differences.over(1, 3)(squares, 1.f, slopes);  // 0.5, 4, 8, 2.5
+
+  CHECK(slopes.to_vector() == Floats{0.5, 4, 8, 2.5});
+}
+
+constexpr auto collatz = sd::kernel([](sd::Instance it, sd::In<int> start, sd::Out<int> steps) {
+  auto n = it.var(start);
+  auto taken = it.var(0);
+  sd::while_([&] { return n > 1; },
+             [&] {
+               n = sd::select(n % 2 == 0, n / 2, 3 * n + 1);
+               taken += 1;
+             });
+  steps = taken;
+});
+
+TEST_CASE("the manual's loop", "[docs]") {
+  sd::Stream<int> steps(3);
+  collatz(sd::Stream<int>{1, 6, 27}, steps);
+  CHECK(steps.to_vector() == Ints{0, 8, 111});
+}
+
+constexpr auto energy = sd::kernel([](sd::In<Probe> probe, sd::Out<float> joules) {
+  joules = 0.5f * probe.mass * sd::dot(probe.velocity, probe.velocity);
+});
+
+TEST_CASE("the manual's struct", "[docs]") {
+  sd::Stream<float> joules(1);
+  energy(sd::Stream<Probe>{Probe{{1, 2, 2}, 4}}, joules);
+  CHECK(joules.to_vector() == Floats{18});
+}
+
+constexpr auto tally = sd::kernel([](sd::In<int> bin, sd::Scatter<int> counts) { sd::atomic_add(counts(bin), 1); });
+
+TEST_CASE("the manual's atomics", "[docs]") {
+  sd::Stream<int> counts(3);
+  tally(sd::Stream<int>{2, 0, 2, 7, -1}, counts);
+  CHECK(counts.to_vector() == Ints{1, 0, 2});
+}
+
+constexpr auto reverse_tiles = sd::kernel([](sd::Group<64> group, sd::InOut<int> x) {
+  auto tile = group.shared<int, 64>();
+  tile(group.index(0)) = x;
+  group.barrier();
+  x = tile(63 - group.index(0));
+});
+
+TEST_CASE("the manual's groups", "[docs]") {
+  sd::Stream<int> x = sd::iota(128);
+  reverse_tiles(x);
+  Ints expected;
+  for (int i = 0; i < 128; ++i) {
+    expected.push_back(i ^ 63);
+  }
+  CHECK(x.to_vector() == expected);
+}
+
+constexpr auto add = sd::kernel([](sd::In<float> a, sd::In<float> b, sd::Out<float> c) { c = a + b; });
+
+TEST_CASE("a Brook+ program, ported", "[docs]") {
+  Floats host_a(200, 1), host_b(200, 2), host_c(200);
+
+  sd::Stream<float, 2> a(sd::Shape{10, 20}, host_a), b(sd::Shape{10, 20}, host_b), c(sd::Shape{10, 20});
+  add(a, b, c);  // Or, with no kernel, c = a + b.
+  c.download(host_c);
+
+  CHECK(host_c == Floats(200, 3));
+}
+
+constexpr auto keep_positive = sd::kernel([](sd::In<float> x, sd::Scatter<int> used, sd::Scatter<float> kept) {
+  sd::if_(x > 0, [&] { kept(sd::atomic_add(used(0), 1)) = x; });
+});
+
+TEST_CASE("the stand-in for vout", "[docs]") {
+  sd::Stream<float> values{3, -1, 4, -1, 5}, kept(values.size());
+  sd::Stream<int> used(1);
+  keep_positive(values, used, kept);
+  auto results = kept.domain(0, used.to_vector()[0]);  // 3, 4 and 5, in any order.
+
+  CHECK_THAT(results.to_vector(), Catch::Matchers::UnorderedEquals(Floats{3, 4, 5}));
+}
+
+constexpr auto sum_rows = sd::kernel([](sd::Instance it, sd::Gather<float, 2> matrix, sd::Out<float> sums) {
+  auto total = it.var(0.f);
+  for (auto column : it.range(matrix.extent(1))) {
+    total += matrix(it.index(0), column);
+  }
+  sums = total;
+});
+
+TEST_CASE("the stand-in for reduction to a stream", "[docs]") {
+  sd::Stream<float> sums(2);
+  sum_rows(sd::Stream<float, 2>(sd::Shape{2, 3}, {1, 2, 3, 4, 5, 6}), sums);
+  CHECK(sums.to_vector() == Floats{6, 15});
+}
+
+}  // namespace

@@ -1,0 +1,29 @@
+# Checks that each C++ block of the manual is in manual.cpp, which the suite runs. Run by `cmake -P`.
+cmake_minimum_required(VERSION 3.20)
+
+set(pages README.md docs/brook.md docs/install.md docs/language.md docs/streams.md docs/internals/architecture.md)
+
+# Reads a file without its indentation, which a quotation drops.
+function(read_flush_left path result)
+  file(READ "${path}" text)
+  string(REGEX REPLACE "\n +" "\n" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(check_page page tested)
+  read_flush_left("${CMAKE_CURRENT_LIST_DIR}/../../${page}" rest)
+  while(rest MATCHES "```cpp(\n.*)")
+    set(rest "${CMAKE_MATCH_1}")
+    string(FIND "${rest}" "```" length)
+    string(SUBSTRING "${rest}" 0 ${length} block)
+    string(FIND "${tested}" "${block}" position)
+    if(position EQUAL -1)
+      message(SEND_ERROR "${page} quotes code that is not in tests/docs/manual.cpp:${block}")
+    endif()
+  endwhile()
+endfunction()
+
+read_flush_left("${CMAKE_CURRENT_LIST_DIR}/manual.cpp" tested)
+foreach(page IN LISTS pages)
+  check_page(${page} "${tested}")
+endforeach()
