@@ -12,10 +12,10 @@ $T sd_divide($T a, $T b) {
 }
 
 //@ divide float
-// Vulkan allows 2.5 ULP, so 15 / 3 need not be 5. One Newton step mends that. Divisors whose reciprocal would be
-// flushed to zero are scaled first, and a step that meets an infinity is dropped.
+// Vulkan allows 2.5 ULP, so 15 / 3 need not be 5. One Newton step mends that. Operands whose residual or reciprocal
+// would be flushed to zero are scaled first, and a step that meets an infinity is dropped.
 float sd_divide(float a, float b) {
-  const float scale = abs(b) > 8e37 ? 0.25 : 1.0;
+  const float scale = abs(a) < 1e-24 ? 4294967296.0 : abs(b) > 8e37 ? 0.25 : 1.0;
   precise const float numerator = a * scale;
   precise const float divisor = b * scale;
   precise const float reciprocal = 1.0 / divisor;
@@ -28,9 +28,12 @@ float sd_divide(float a, float b) {
 //@ sqrt float
 // As for division: one Newton step, which zero and infinity skip.
 float sd_sqrt(float a) {
-  precise const float reciprocal = inversesqrt(a);
-  precise const float estimate = a * reciprocal;
-  precise const float refined = fma(fma(-estimate, estimate, a), 0.5 * reciprocal, estimate);
+  const bool tiny = a < 1e-24;
+  precise const float scaled = a * (tiny ? 4294967296.0 : 1.0);
+  precise const float reciprocal = inversesqrt(scaled);
+  precise const float estimate = scaled * reciprocal;
+  precise const float root = fma(fma(-estimate, estimate, scaled), 0.5 * reciprocal, estimate);
+  precise const float refined = root * (tiny ? 1.0 / 65536.0 : 1.0);
   return refined > 0.0 ? refined : a < 0.0 ? reciprocal : abs(a) < 1.0 ? a * 0.0 : a;
 }
 

@@ -31,11 +31,12 @@ set_source_files_properties(support/backends.cpp PROPERTIES SKIP_PRECOMPILE_HEAD
 # In Catch2 2 this file holds the whole framework, which is slow to optimise.
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 
+add_subdirectory(docs)
 if(TARGET streamdsl_example_common)
   add_subdirectory(examples)
 endif()
 
-streamdsl_add_device_test(suite.cpu DEVICE cpu COMMAND streamdsl_tests "~[vulkan]")
+streamdsl_add_device_test(suite.cpu DEVICE cpu COMMAND streamdsl_tests "~[vulkan]~[.]")
 streamdsl_add_device_test(suite.vulkan DEVICE vulkan COMMAND streamdsl_tests)
 streamdsl_add_device_test(suite.vulkan_minimum_limits DEVICE vulkan COMMAND streamdsl_tests
                           ENVIRONMENT STREAMDSL_TEST_LIMITS=minimum)

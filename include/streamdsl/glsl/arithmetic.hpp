@@ -86,7 +86,8 @@ STREAMDSL_DETAIL_COLD inline Text arithmetic(Module& module, const ir::Program& 
   const ir::Spelling& spelling = ir::spellings[static_cast<int>(op)];
   const bool native = is_native(module.target, program, instruction);
   if (op == Op::convert || op == Op::bit_cast) {
-    return op == Op::convert ? concealed(module, type, conversion(type, from, a)) : reinterpretation(type, from, a);
+    return op == Op::convert ? concealed(module, type, conversion(type, from, a), from == Type::boolean)
+                             : reinterpretation(type, from, a);
   }
   if (op == Op::select) {
     return join({a, " ? ", b, " : ", operands[2]});

@@ -1,7 +1,10 @@
-// Hides values from lavapipe's optimiser, which changes results when it knows where a value came from.
+// Hides values from optimisers that change results when they know where a value came from.
 //
-// It gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22 misorders a
-// widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of two int16s.
+// NVIDIA 580 gives false for `<=` on two uniform bools that were widened to integers.
+//
+// Lavapipe gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22
+// misorders a widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of
+// two int16s.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +15,8 @@
 namespace streamdsl::detail::glsl {
 
 // Sets no bits, but only the host knows that the address is even. Two exclusive ors would cancel.
-STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value) {
-  if (!module.target.misfolds || type == Type::boolean) {
+STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value, bool was_bool = false) {
+  if (!(module.target.misfolds || (was_bool && module.target.misfolds_bools)) || type == Type::boolean) {
     return value;
   }
   const Text zero = join({"(", module.argument(Quantity::fault, Type::u64), " & 1ul)"});

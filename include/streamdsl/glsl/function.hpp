@@ -7,7 +7,6 @@
 #include "streamdsl/glsl/arithmetic.hpp"
 #include "streamdsl/glsl/atomic.hpp"
 #include "streamdsl/glsl/memory.hpp"
-#include "streamdsl/glsl/tuning.hpp"
 
 namespace streamdsl::detail::glsl {
 
@@ -165,16 +164,7 @@ class FunctionWriter {
     const Op op = program_.code[id].op;
     module_.has_loops |= is_loop(op);
     depth_ -= closes_block(op) || op == Op::else_begin ? 1U : 0U;
-    if (const int trips = op == Op::count_begin ? unrolled_trips(id) : 1; trips > 1) {
-      const Text type = module_.held(program_.code[id].type);
-      line({"for (",     type,         " base",      id,    " = ",
-            operands[0], "; base",     id,           " < ", operands[1],
-            "; base",    id,           " += ",       trips, ") [[unroll]] for (int trip",
-            id,          " = 0; trip", id,           " < ", trips,
-            "; ++trip",  id,           ") { const ", type,  " v",
-            id,          " = base",    id,           " + ", type,
-            "(trip",     id,           ");"});
-    } else if (op == Op::count_begin) {
+    if (op == Op::count_begin) {
       line({"for (", module_.held(program_.code[id].type), " v", id, " = ", operands[0], "; v", id, " < ", operands[1],
             "; ++v", id, ") {"});
     } else if (opens_block(op)) {
@@ -187,25 +177,6 @@ class FunctionWriter {
       line({op == Op::else_begin ? "} else {" : "}"});
     }
     depth_ += opens_block(op) || op == Op::else_begin ? 1U : 0U;
-  }
-
-  // How many trips of a short innermost loop to unroll together. They must divide a constant count.
-  [[nodiscard]] int unrolled_trips(ir::Id loop) const {
-    const ir::Instruction& first = program_.code[program_.code[loop].operands[0]];
-    const ir::Instruction& last = program_.code[program_.code[loop].operands[1]];
-    ir::Id end = loop + 1;
-    while (!is_loop(program_.code[end].op) && program_.code[end].op != Op::loop_break &&
-           program_.code[end].op != Op::loop_end) {
-      ++end;
-    }
-    if (first.op != Op::constant || last.op != Op::constant || program_.code[end].op != Op::loop_end) {
-      return 1;
-    }
-    auto trips = static_cast<int>(least(tuning::unrolled_trips, tuning::unrolled_cost / (end - loop)));
-    while (trips > 1 && (last.bits - first.bits) % static_cast<std::uint64_t>(trips) != 0) {
-      --trips;
-    }
-    return trips;
   }
 
   // GLSL's barrier orders shared memory only. Ordering buffers too is dear, so it is left out when no access to a

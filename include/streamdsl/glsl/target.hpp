@@ -22,6 +22,7 @@ struct Target {
   bool exact_division = false;  // Float division and sqrt are known to round correctly.
   bool cuts_loops = false;      // The driver silently ends long loops, as lavapipe does.
   bool misfolds = false;        // Its optimiser changes results, as lavapipe's does. See conceal.hpp.
+  bool misfolds_bools = false;  // Likewise, but only for widened bools.
   std::uint32_t push_constant_bytes = 256;
   std::uint32_t shared_bytes = 49152;
   std::uint32_t group_size = 1024;  // The most invocations in a group, all on its first axis.

@@ -47,7 +47,7 @@ class Queue {
   // Follows each operation. Work is held back only while the device has something else to do.
   [[gnu::noinline]] void pace(bool heavy) {
     if (state_ == State::recording &&
-        (heavy || commands_ >= runtime_tuning::batch_commands || (promised_flushes_ == 0 && timeline_.idle()))) {
+        (commands_ >= runtime_tuning::batch_commands || (promised_flushes_ == 0 && (heavy || timeline_.idle())))) {
       // The operation has been accepted, so it must not throw for lack of memory. The next one tries again.
       context_.note(submit());
     }

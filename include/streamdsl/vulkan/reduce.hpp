@@ -20,7 +20,6 @@ class Reducer {
     const std::int64_t fitting = target.shared_bytes / glsl::held_bytes(element_);
     threads_ = static_cast<std::int64_t>(
         std::bit_floor(static_cast<std::uint64_t>(least(least(glsl::tuning::threads, target.group_size), fitting))));
-    items_ = op.commutes() ? glsl::tuning::fold_items : glsl::tuning::ordered_fold_items;
   }
 
   STREAMDSL_DETAIL_COLD void reduce(const Launch& source, void* result) const {
@@ -37,7 +36,7 @@ class Reducer {
   // Folds the source, or else the buffer at `elements`. Returns the partial results, unless one went to `total`.
   STREAMDSL_DETAIL_COLD std::shared_ptr<Buffer> fold(const Launch* source, const Axes& extents, std::uint64_t elements,
                                                      std::uint64_t total) const {
-    const std::int64_t tile = threads_ * items_;
+    const std::int64_t tile = threads_ * glsl::tuning::fold_items;
     const Boxes boxes(extents, Axes::filled(extents.rank, 1),
                       least(most_instances, runtime_.target().group_count * tile));
     std::int64_t tiles = 0;
@@ -79,9 +78,9 @@ class Reducer {
     glsl::write_source(module, source == nullptr ? nullptr : source->kernel);
     module.custom(1, Type::u64, "results");
     module.constant("THREADS", threads_);
-    module.constant("ITEMS", items_);
+    module.constant("ITEMS", glsl::tuning::fold_items);
     const auto batch = static_cast<std::uint64_t>(most(1, glsl::tuning::fold_batch_bytes / glsl::held_bytes(element_)));
-    module.constant("BATCH", least(items_, static_cast<std::int64_t>(std::bit_floor(batch))));
+    module.constant("BATCH", least(glsl::tuning::fold_items, static_cast<std::int64_t>(std::bit_floor(batch))));
     module.flag("COMMUTES", op_.commutes());
     module.include(glsl::embedded::reduce, "reduce");
     return runtime_.add_pipeline(key, module.finish(threads_));
@@ -91,7 +90,6 @@ class Reducer {
   const OperatorInfo& op_;
   const ir::Resource& element_;
   std::int64_t threads_;
-  std::int64_t items_;
 };
 
 }  // namespace streamdsl::detail::vulkan
