@@ -77,6 +77,9 @@ void run_thread() {
 
 //@ grouped any
 void run_thread() {
+  if (IS_SPARE_LANE) {
+    return;
+  }
   const uvec4 group = position_of(gl_WorkGroupID.x);
   const uvec4 within = gl_LocalInvocationID.x / GROUP_STRIDES % GROUP_SHAPE;
   const uvec4 position = group * GROUP_SHAPE + within;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "streamdsl/glsl/conceal.hpp"
 #include "streamdsl/glsl/embedded/kernel.hpp"
 #include "streamdsl/glsl/mapping.hpp"
 #include "streamdsl/glsl/operands.hpp"
@@ -51,6 +52,10 @@ STREAMDSL_DETAIL_COLD inline void write_grouped(Module& module, const ir::Progra
   }
   module.write({"const uvec4 GROUP_SHAPE = uvec4(", shape, ");\nconst uvec4 GROUP_STRIDES = uvec4(", strides,
                 ");\n#define BOX uvec4(", box, ")\n\n"});
+  // Mesa 22 runs loops in the lanes that pad a group's last subgroup, where loads give garbage. Should those lanes take
+  // more barriers than the real ones, that subgroup never finishes.
+  const Text thread = join({"gl_LocalInvocationID.x + (", concealed(module, Type::u32, "0u"), ")"});
+  module.write({"#define IS_SPARE_LANE ", target.misfolds ? join({thread, " >= THREADS"}) : "false", "\n\n"});
   module.include(embedded::kernel, "grouped");
 }
 
