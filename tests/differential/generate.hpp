@@ -44,6 +44,8 @@ class KernelGenerator : ExpressionGenerator {
     bool may_break_alone = false;
     int depth = 0;
     int loops = 0;
+    Symbol trips =
+        {};  // Counts the innermost loop's whole trips. It varies only because of that loop's jumps and bounds.
   };
 
   constexpr void append(Block& block, const Node& node) {
@@ -258,6 +260,7 @@ class KernelGenerator : ExpressionGenerator {
     if (!jumps_first) {
       jump_at_times(body, context);
     }
+    append(body, {Kind::update, Type::i32, {integer(1)}, context.trips.name, Operation::add});
   }
 
   constexpr void jump_at_times(Block& body, const Context& context) {
@@ -275,8 +278,11 @@ class KernelGenerator : ExpressionGenerator {
     context.may_break_alone = !context.together;
     ++context.loops;
     const Scope outer = scope_;
+    context.trips = declare(block, Kind::variable, integer(0), Reach::instance);
+    scope_ = outer;
     random_.one_in(3) ? while_loop(block, context, reach) : range_loop(block, context, reach);
     scope_ = outer;
+    observe(block, read(context.trips));
   }
 
   constexpr void while_loop(Block& block, const Context& context, Reach reach) {

@@ -1,12 +1,12 @@
 // Random kernels give on the default device exactly what the scalar evaluator gives.
 //
-// Each kernel takes seconds to compile, so the default seeds are a few that have every kind of statement between them.
+// Each kernel takes seconds to compile, so the default seeds are a few in which every kind of jump and loop matters.
 // Define these two macros to try others, or see sweep/ for many more on Vulkan.
 #ifndef DIFFERENTIAL_FIRST_SEED
-#define DIFFERENTIAL_FIRST_SEED 592
+#define DIFFERENTIAL_FIRST_SEED 1628
 #endif
 #ifndef DIFFERENTIAL_KERNELS
-#define DIFFERENTIAL_KERNELS 5
+#define DIFFERENTIAL_KERNELS 7
 #endif
 
 #include <cstdio>

@@ -21,6 +21,7 @@ namespace {
 // A kernel's lambda cannot capture, so it finds its tree here.
 Tree current_tree;
 std::optional<CapturedKernel> current_kernel;
+std::string current_shader;
 
 struct Current {
   static constexpr const Tree& tree() { return current_tree; }
@@ -34,7 +35,8 @@ struct LayoutCase {
 
   static Trial run() {
     current_kernel.emplace(Signature<LayoutNumber>::template lambda<Current>(), current_tree.layout.rank);
-    return {current_tree, launch, [] { return current_kernel->glsl(); }};
+    current_shader = current_kernel->glsl();
+    return {current_tree, launch, [] { return current_shader; }};
   }
 };
 
@@ -68,7 +70,7 @@ std::string first_failure(int seed, int input_sets) {
 
 // A driver's compiler may crash.
 void name_the_seed(int signal) {
-  std::fprintf(stderr, "seed %d: crashed\n", current_tree.seed);
+  std::fprintf(stderr, "%s\nseed %d: crashed\n", current_shader.c_str(), current_tree.seed);
   std::_Exit(128 + signal);
 }
 
