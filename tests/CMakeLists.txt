@@ -2,7 +2,11 @@
 option(STREAMDSL_VALIDATION "Fail a test on any message from Vulkan's validation layer" OFF)
 option(STREAMDSL_CHECK_HEADERS "Test that each header compiles alone" OFF)
 
-find_package(Catch2 CONFIG QUIET)
+# The sources take version 3 wherever its headers are, so it is looked for first.
+find_package(Catch2 3 CONFIG QUIET)
+if(NOT Catch2_FOUND)
+  find_package(Catch2 CONFIG QUIET)
+endif()
 if(NOT Catch2_FOUND)
   message(STATUS "Catch2 was not found, so the tests are left out")
   return()
@@ -30,6 +34,12 @@ target_compile_definitions(streamdsl_tests PRIVATE STREAMDSL_EXTERN_BACKENDS)
 set_source_files_properties(support/backends.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # In Catch2 2 this file holds the whole framework, which is slow to optimise.
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
+
+# Built on request: any number of random kernels on a Vulkan device.
+add_executable(differential_sweep EXCLUDE_FROM_ALL differential/sweep/main.cpp differential/arguments.cpp
+                                                   differential/arithmetic.cpp differential/evaluate.cpp)
+target_include_directories(differential_sweep PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(differential_sweep PRIVATE streamdsl::streamdsl)
 
 add_subdirectory(docs)
 if(TARGET streamdsl_example_common)

@@ -29,7 +29,7 @@ struct Grid {
 
  private:
   [[nodiscard]] std::size_t offset_of(Position position) const {
-    return static_cast<std::size_t>(position.row * extents.columns + position.column);
+    return static_cast<std::size_t>(std::int64_t{position.row} * extents.columns + position.column);
   }
 };
 

@@ -10,6 +10,7 @@
 namespace differential {
 
 template <class Group>
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): it is final, and never deleted through its base.
 class GroupBarrier final : public Barrier {
  public:
   constexpr explicit GroupBarrier(const Group& group) : group_(group) {}

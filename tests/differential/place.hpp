@@ -36,6 +36,7 @@ class Place {
 };
 
 template <Type type>
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): it is final, and never deleted through its base.
 class VariablePlace final : public Place {
  public:
   constexpr explicit VariablePlace(sd::Var<Native<type>>& variable) : variable_(variable) {}
@@ -58,6 +59,7 @@ class VariablePlace final : public Place {
 };
 
 template <Type type>
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): it is final, and never deleted through its base.
 class OutputPlace final : public Place {
  public:
   constexpr explicit OutputPlace(const sd::Out<Native<type>>& output) : output_(output) {}
@@ -70,6 +72,7 @@ class OutputPlace final : public Place {
 
 /// `Memory` is called with `Rank` indices, of which the last may be a `wide_index` rather than an int32.
 template <Type type, int Rank, bool Writable, Type wide_index, class Memory>
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): it is final, and never deleted through its base.
 class IndexedPlace final : public Place {
  public:
   constexpr explicit IndexedPlace(const Memory& memory) : memory_(memory) {}

@@ -55,7 +55,10 @@ template <class T = int>
 std::vector<T> random_numbers(std::integral auto count, int low, int high, unsigned seed) {
   std::mt19937 engine(seed);
   const auto choices = static_cast<unsigned>(high - low + 1);
-  return tabulate(count, [&](int) { return static_cast<T>(low + static_cast<int>(engine() % choices)); });
+  return tabulate(count, [&](int) {
+    const int value = low + static_cast<int>(engine() % choices);
+    return static_cast<T>(value);
+  });
 }
 
 template <std::integral T>

@@ -50,7 +50,7 @@ STREAMDSL_DETAIL_COLD inline Text conversion(Type to, Type from, Text a) {
     return float_to_integer(to, from, a);
   }
   if (size_of(to) < 4) {
-    return join({"bitfieldExtract(", held_name(to), "(", a, "), 0, ", 8 * size_of(to), ")"});
+    return bits_at(to, a, 0);
   }
   return join({held_name(to), "(", a, ")"});
 }
@@ -86,7 +86,7 @@ STREAMDSL_DETAIL_COLD inline Text arithmetic(Module& module, const ir::Program& 
   const ir::Spelling& spelling = ir::spellings[static_cast<int>(op)];
   const bool native = is_native(module.target, program, instruction);
   if (op == Op::convert || op == Op::bit_cast) {
-    return op == Op::convert ? concealed(module, type, conversion(type, from, a), from == Type::boolean)
+    return op == Op::convert ? concealed(module, type, conversion(type, from, a), is_fragile_conversion(type, from))
                              : reinterpretation(type, from, a);
   }
   if (op == Op::select) {

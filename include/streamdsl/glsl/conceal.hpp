@@ -1,6 +1,7 @@
 // Hides values from optimisers that change results when they know where a value came from.
 //
-// NVIDIA 580 gives false for `<=` on two uniform bools that were widened to integers.
+// NVIDIA 580 gives false for `<=` on two uniform bools that were widened to integers, and saturates the
+// low word of a float that was converted to 64 bits.
 //
 // Lavapipe gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22
 // misorders a widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of
@@ -15,8 +16,8 @@
 namespace streamdsl::detail::glsl {
 
 // Sets no bits, but only the host knows that the address is even. Two exclusive ors would cancel.
-STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value, bool was_bool = false) {
-  if (!(module.target.misfolds || (was_bool && module.target.misfolds_bools)) || type == Type::boolean) {
+STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value, bool fragile = false) {
+  if (!(module.target.misfolds || (fragile && module.target.misfolds_conversions)) || type == Type::boolean) {
     return value;
   }
   const Text zero = join({"(", module.argument(Quantity::fault, Type::u64), " & 1ul)"});
@@ -25,6 +26,10 @@ STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text valu
   }
   return join({from_bits_function(type), "(", to_bits_function(type), "(", value, ") | ", held_name(bits_type(type)),
                zero, ")"});
+}
+
+constexpr bool is_fragile_conversion(Type to, Type from) {
+  return from == Type::boolean || (is_float(from) && !is_float(to) && size_of(to) == 8);
 }
 
 constexpr bool is_float_arithmetic(const ir::Instruction& instruction) {

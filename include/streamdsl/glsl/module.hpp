@@ -129,12 +129,13 @@ class Module {
       helper("check_loops");
       check = join({"  sd_check_loops(", argument(Quantity::fault, Type::u64), ");\n"});
     }
-    return {concat({"#version 460\n"
-                    "#extension GL_EXT_buffer_reference : require\n"
-                    "#extension GL_EXT_control_flow_attributes : require\n"
-                    "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n",
-                    extensions_, float_controls(), "\nlayout(local_size_x = ", threads, ") in;\n\n", argument_block(),
-                    code, "void main() {\n  run_thread();\n", check, "}\n"}),
+    const Text preamble =
+        "#version 460\n"
+        "#extension GL_EXT_buffer_reference : require\n"
+        "#extension GL_EXT_control_flow_attributes : require\n"
+        "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n";
+    return {concat({preamble, extensions_, float_controls(), "\nlayout(local_size_x = ", threads, ") in;\n\n",
+                    argument_block(), code, "void main() {\n  run_thread();\n", check, "}\n"}),
             std::move(interface_)};
   }
 

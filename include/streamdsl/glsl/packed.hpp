@@ -22,8 +22,7 @@ STREAMDSL_DETAIL_COLD inline void pack_field(const ir::Program& program, const i
     } else if (is_float(type)) {
       extend(loads, {"  ", member, " = uintBitsToFloat(", word, ");\n"});
     } else {
-      extend(loads, {"  ", member, " = ", held_name(type), "(bitfieldExtract(", is_signed_integer(type) ? "int(" : "(",
-                     word, ")", bits, ");\n"});
+      extend(loads, {"  ", member, " = ", held_name(type), bits_at(type, word, offset % 4 * 8), ";\n"});
     }
     if (element.flags != 0) {
       extend(stores, {"  ", word, " = bitfieldInsert(", word, is_float(type) ? ", floatBitsToUint(" : ", uint(", member,

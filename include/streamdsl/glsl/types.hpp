@@ -69,6 +69,13 @@ STREAMDSL_DETAIL_COLD inline Text literal_text(Type type, std::uint64_t bits) {
   return join({bits, suffix});
 }
 
+// The integer of a type that starts `offset` bits into a word. It uses shifts, as NVIDIA 580 takes the result of a
+// signed bitfieldExtract for a small positive number when it is then divided as unsigned.
+STREAMDSL_DETAIL_COLD inline Text bits_at(Type type, Text word, std::uint32_t offset) {
+  const std::uint32_t spare = 32 - 8 * size_of(type);
+  return join({"(", is_signed_integer(type) ? "int(" : "uint(", word, ") << ", spare - offset, " >> ", spare, ")"});
+}
+
 // Between a variable's form and a buffer's.
 STREAMDSL_DETAIL_COLD inline Text loaded_text(Type type, Text stored) {
   return type == Type::boolean ? join({"uint(", stored, ") != 0u"})

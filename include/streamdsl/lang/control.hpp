@@ -30,6 +30,7 @@ struct NoElse {
 // The condition is kept in a variable, and worked out before the loop and again at the end of each trip. It cannot
 // be worked out at the top: its first value is what leads to the builder.
 template <class Condition>
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): it is final, and never deleted through its base.
 struct WhileLatch final : ir::Latch {
   Condition& condition;
   const Var<bool>& going;

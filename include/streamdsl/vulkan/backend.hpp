@@ -37,7 +37,7 @@ class VulkanBackend final : public Runtime {
  private:
   const Pipeline& pipeline_for(const KernelInfo& kernel, bool wide) {
     const std::uint64_t key =
-        ir::mix(kernel.program->hash, static_cast<std::uint64_t>(2 * kernel.rank + (wide ? 1 : 0)));
+        ir::mix(kernel.program->hash, 2 * static_cast<std::uint64_t>(kernel.rank) + (wide ? 1 : 0));
     const Pipeline* const found = find_pipeline(key);
     return found != nullptr
                ? *found

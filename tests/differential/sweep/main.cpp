@@ -1,7 +1,7 @@
 // Checks any number of random kernels on a Vulkan device, with no compiling between them. Failures are shrunk.
 //
-// Usage: sweep FIRST_SEED KERNELS INPUT_SETS
-// Build it from this file, ../arguments.cpp, ../arithmetic.cpp and ../evaluate.cpp, with tests/ on the include path.
+// Usage: differential_sweep FIRST_SEED KERNELS INPUT_SETS
+// It is the CMake target of that name.
 #include "differential/sweep/run_time_capture.hpp"
 
 #include <csignal>
