@@ -7,6 +7,12 @@
 #include "support/streams.hpp"
 #include "support/structs.hpp"
 
+struct Backwards {
+  float first;
+  float second;
+};
+STREAMDSL_STRUCT(Backwards, second, first);
+
 using namespace support;
 
 namespace {
@@ -129,4 +135,19 @@ TEST_CASE("reduce takes large padded structs") {
   static_assert(first_time * 7 % 5003 == 5002);
   const Record expected{true, reading(first_time), {1, 2, 3}, first_time};
   CHECK(same<Record>({sd::reduce(records, Record{}, first_highest)}, {expected}));
+}
+
+TEST_CASE("the identity is the result of no elements, and is folded into no other") {
+  const auto larger = [](auto left, auto right) { return sd::max(left, right); };
+  CHECK(sd::reduce(sd::Stream<float>{-3, -1, -2}, 0, larger) == -1);
+  CHECK(std::isnan(sd::reduce(sd::Stream<float>{NAN, NAN}, -INFINITY, larger)));
+  CHECK(std::signbit(sd::sum(sd::Stream<float>{-0.F, -0.F})));
+  CHECK(sd::reduce(sd::iota<int>(5000), 10, std::plus<>{}) == 5000 * 4999 / 2);
+  CHECK(sd::reduce(sd::iota<int>(0), 10, std::plus<>{}) == 10);
+}
+
+TEST_CASE("members listed out of order are not taken for a plain copy") {
+  const sd::Stream<Backwards> pairs(std::vector<Backwards>(5000, {1, 2}));
+  const auto swapped = sd::map([](auto pair) { return sd::make<sd::float2>(pair.second, pair.first); }, pairs);
+  CHECK(sd::sum(swapped) == sd::float2{10000, 5000});
 }

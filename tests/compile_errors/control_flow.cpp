@@ -83,6 +83,13 @@ constexpr auto host_state = sd::kernel([](sd::Instance it, sd::InOut<int> x) {
     found = true;
   });
   x += found;
+#elif MISUSE == 23  // error: a host variable or Value changes inside a device loop or branch
+  int sign = 1;
+  sd::if_(x > 0, [&] {
+    x = 0;
+    sign = -1;
+  });
+  sd::if_(x < -9, [&] { x += sign; });
 #elif MISUSE == 18  // error: keep it in it.var(...)
   auto sum = x + 0;
   for (auto i : it.range(4)) {

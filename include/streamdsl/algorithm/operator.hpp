@@ -54,7 +54,7 @@ class BoundOperator {
   [[nodiscard]] const T& identity() const { return identity_; }
 
   [[nodiscard]] OperatorInfo info() const {
-    OperatorInfo info{&expression_kernel<T, 1, Root>, nullptr, &identity_, call_.regions()};
+    OperatorInfo info{&expression_kernel<T, 1, Root>, nullptr, call_.regions()};
     if constexpr (!OperatorTraits<Operator>::commutes) {
       info.run_on_pairs = &cpu::run_row<cpu::Plan<&ir::program_of<Tracer>, 1, 2>>;
     }

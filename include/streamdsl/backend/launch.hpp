@@ -51,7 +51,6 @@ struct OperatorInfo {
   const KernelInfo* kernel;
   // Native code in which each input steps over every other element. Null when the operator commutes.
   void (*run_on_pairs)(const NativeCall&);
-  const void* identity;
   const Region* arguments;
 
   [[nodiscard]] bool commutes() const { return run_on_pairs == nullptr; }

@@ -102,13 +102,18 @@ STREAMDSL_DETAIL_COLD inline Text arithmetic(Module& module, const ir::Program& 
                  native || !module.helper("divide", type) ? join({a, " / ", b}) : join({"sd_divide(", list, ")"}),
                  " * ", b});
   }
+  if (from == Type::boolean && op == Op::bit_xor) {
+    return join({"(", concealed(module, Type::u32, join({"uint(", a, ")"}), true), ") != uint(", b, ")"});
+  }
+  if (is_comparison(op) && !is_float(from) && program.code[instruction.operands[0]].op != Op::constant &&
+      program.code[instruction.operands[1]].op != Op::constant) {
+    a = join({"(", concealed(module, from, a, true), ")"});
+  }
+  if (op == Op::popcount || op == Op::countl_zero) {
+    list = concealed(module, type, a, true);
+  }
   if (from == Type::boolean) {
-    return op == Op::bit_not ? join({"!", a})
-                             : join({a,
-                                     op == Op::bit_and  ? " && "
-                                     : op == Op::bit_or ? " || "
-                                                        : " != ",
-                                     b});
+    return op == Op::bit_not ? join({"!", a}) : join({a, op == Op::bit_and ? " && " : " || ", b});
   }
   if (op == Op::abs && !is_float(type) && !is_signed_integer(type)) {
     return a;

@@ -1,7 +1,7 @@
 // Hides values from optimisers that change results when they know where a value came from.
 //
-// NVIDIA 580 gives false for `<=` on two uniform bools that were widened to integers, and saturates the
-// low word of a float that was converted to 64 bits.
+// NVIDIA 580 goes wrong with values that it knows to be narrower than their type: bools, small integers, and the low
+// word of a 64-bit one. It also finds a value unequal to itself.
 //
 // Lavapipe gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22
 // misorders a widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of
@@ -17,7 +17,7 @@ namespace streamdsl::detail::glsl {
 
 // Sets no bits, but only the host knows that the address is even. Two exclusive ors would cancel.
 STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value, bool fragile = false) {
-  if (!(module.target.misfolds || (fragile && module.target.misfolds_conversions)) || type == Type::boolean) {
+  if (!(module.target.misfolds || (fragile && module.target.misfolds_fragile)) || type == Type::boolean) {
     return value;
   }
   const Text zero = join({"(", module.argument(Quantity::fault, Type::u64), " & 1ul)"});
@@ -29,7 +29,8 @@ STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text valu
 }
 
 constexpr bool is_fragile_conversion(Type to, Type from) {
-  return from == Type::boolean || (is_float(from) && !is_float(to) && size_of(to) == 8);
+  const bool narrows_word = !is_float(from) && size_of(from) == 8 && size_of(to) < 8;
+  return size_of(from) < 4 || narrows_word || (is_float(from) && !is_float(to) && size_of(to) == 8);
 }
 
 constexpr bool is_float_arithmetic(const ir::Instruction& instruction) {

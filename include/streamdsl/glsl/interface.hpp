@@ -28,13 +28,12 @@ enum class Quantity : std::uint8_t {
   tile_shift,
   is_packed,
   fault,
-  identity,  // A field of an algorithm's identity, whose byte offset is the part.
-  custom,    // One of an algorithm's own numbers.
+  custom,  // One of an algorithm's own numbers.
 };
 
-inline constexpr const char* quantity_names[] = {
-    "address", "stride", "extent", "uniform", "capture",    "begin",     "box",   "domain",   "first_group",
-    "count",   "units",  "magic",  "shift",   "tile_shift", "is_packed", "fault", "identity", "custom"};
+inline constexpr const char* quantity_names[] = {"address", "stride",     "extent",      "uniform", "capture", "begin",
+                                                 "box",     "domain",     "first_group", "count",   "units",   "magic",
+                                                 "shift",   "tile_shift", "is_packed",   "fault",   "custom"};
 
 struct Argument {
   Quantity quantity;

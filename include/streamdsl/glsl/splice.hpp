@@ -22,31 +22,26 @@ inline std::int64_t held_bytes(const ir::Resource& element) {
 STREAMDSL_DETAIL_COLD inline void write_element(Module& module, const ir::Resource& element) {
   declare_reference(module, element, "StoredElement", "");
   Text members = "";
+  Text zeros = "";
   Text loaded = "";
   Text stores = "";
   for (int field = 0; field < element.field_count; ++field) {
     const Type type = element.fields[field].type;
     extend(members, {"  ", module.held(type), " f", field, ";\n"});
+    extend(zeros, ", ", {literal_text(type, 0)});
     extend(loaded, ", ", {loaded_text(type, join({"at.f", field}))});
     extend(stores, {"  at.f", field, " = ", storable_text(type, join({"element.f", field})), ";\n"});
   }
   const Text at =
       join({"  StoredElement at = StoredElement(base + uint64_t(number) * ", element.element_size, "ul);\n"});
-  module.write({"struct Element {\n", members, "};\n\nElement load_element(uint64_t base, uint number) {\n", at,
-                "  return Element(", loaded,
+  module.write({"struct Element {\n", members, "};\n#define NO_ELEMENT Element(", zeros,
+                ")\n\nElement load_element(uint64_t base, uint number) {\n", at, "  return Element(", loaded,
                 ");\n}\n\nvoid store_element(uint64_t base, uint number, Element element) {\n", at, stores, "}\n\n"});
 }
 
-// Writes identity() and combine(left, right).
+// Writes combine(left, right).
 STREAMDSL_DETAIL_COLD inline void write_operator(Module& module, const ir::Program& function) {
   FunctionWriter::write(module, function, "operation");
-  const ir::Resource& element = function.resources[0];
-  Text identity = "";
-  for (int field = 0; field < element.field_count; ++field) {
-    extend(identity, ", ",
-           {module.argument(Quantity::identity, element.fields[field].type, -1,
-                            static_cast<int>(element.fields[field].offset))});
-  }
   Text passed = "";
   for (const ir::Instruction& instruction : function) {
     if (instruction.op == Op::element) {
@@ -57,9 +52,8 @@ STREAMDSL_DETAIL_COLD inline void write_operator(Module& module, const ir::Progr
               ".f", instruction.part});
     }
   }
-  module.write({"Element identity() { return Element(", identity,
-                "); }\n\nElement combine(Element left, Element right) {\n  Element result = left;\n  operation(",
-                passed, ");\n  return result;\n}\n\n"});
+  module.write({"Element combine(Element left, Element right) {\n  Element result = left;\n  operation(", passed,
+                ");\n  return result;\n}\n\n"});
 }
 
 // Writes source(number). With no kernel, it reads the dense buffer that is custom argument 0.

@@ -18,11 +18,11 @@ struct Target {
   bool shared_float64_add = false;
   bool preserve_specials32 = true;  // shaderSignedZeroInfNanPreserveFloat32
   bool preserve_specials64 = true;
-  bool fused_fma = true;              // GLSL's fma() is known to round once.
-  bool exact_division = false;        // Float division and sqrt are known to round correctly.
-  bool cuts_loops = false;            // The driver silently ends long loops, as lavapipe does.
-  bool misfolds = false;              // Its optimiser changes results, as lavapipe's does. See conceal.hpp.
-  bool misfolds_conversions = false;  // Likewise, but only after a few conversions.
+  bool fused_fma = true;          // GLSL's fma() is known to round once.
+  bool exact_division = false;    // Float division and sqrt are known to round correctly.
+  bool cuts_loops = false;        // The driver silently ends long loops, as lavapipe does.
+  bool misfolds = false;          // Its optimiser changes results, as lavapipe's does. See conceal.hpp.
+  bool misfolds_fragile = false;  // Likewise, but only in a few places.
   std::uint32_t push_constant_bytes = 256;
   std::uint32_t shared_bytes = 49152;
   std::uint32_t group_size = 1024;  // The most invocations in a group, all on its first axis.

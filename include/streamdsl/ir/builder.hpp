@@ -6,15 +6,9 @@
 #include "streamdsl/ir/list.hpp"
 #include "streamdsl/ir/misuse.hpp"
 #include "streamdsl/ir/program.hpp"
+#include "streamdsl/ir/rehearsal.hpp"
 
 namespace streamdsl::detail::ir {
-
-// The body of a device loop or branch runs once on the host, however often it runs on the device. To find host state
-// that it changes, a capture is rehearsed: with each body run twice, and with bodies below some depth not run at all.
-struct Rehearsal {
-  bool doubled = false;
-  int depth_limit = 1 << 30;
-};
 
 // Emits what must happen before a loop's next trip.
 struct Latch {
@@ -32,6 +26,7 @@ class Builder {
   Axes group;
   int least_rank = 1;  // One more than the highest axis of the domain that is named.
   int deepest = 0;
+  int outermost_count = 0;  // Of bodies: a branch with an else has two.
   Misuse misuse = Misuse::none;
 
   constexpr explicit Builder(Rehearsal rehearsal = {}) : rehearsal_(rehearsal) { open_.push(true); }
@@ -74,6 +69,7 @@ class Builder {
   constexpr Id open(const Instruction& instruction, const Latch* latch = nullptr) {
     const Id id = emit(instruction);
     blocks_.push({id, scope_, resources.size, words.size, 0, latch});
+    outermost_count += blocks_.size == 1 ? 1 : 0;
     deepest = blocks_.size > deepest ? blocks_.size : deepest;
     scope_ = scopes_[id] = open_.push(true);
     return id;
@@ -82,7 +78,7 @@ class Builder {
   // Whether to run the innermost block's body, or run it again. Asked until it says no.
   constexpr bool next_run() {
     Block& block = blocks_.back();
-    const int runs = blocks_.size > rehearsal_.depth_limit ? 0 : rehearsal_.doubled ? 2 : 1;
+    const int runs = rehearsal_.skips(blocks_.size, outermost_count - 1) ? 0 : rehearsal_.doubled ? 2 : 1;
     if (block.runs == runs) {
       return false;
     }

@@ -21,20 +21,15 @@ concept Tracer = requires(Builder& builder) {
   T::trace(builder);
 };
 
-// Changes of host state are looked for down to this depth, as each depth costs a capture.
-inline constexpr int rehearsed_depths = 3;
-
 // Memory from one constant expression cannot reach the next. So a first capture measures and checks the program,
 // and a second copies it into arrays of the right size.
 struct Survey {
   Misuse misuse = Misuse::none;
   int least_rank = 1;
-  int deepest = 0;
   std::size_t size = 0;
   std::size_t resource_count = 0;
   std::size_t word_count = 0;
-  std::uint64_t whole_outline = 0;
-  std::uint64_t outlines[rehearsed_depths] = {};
+  std::uint64_t outlines[rehearsal_count] = {};  // What each rehearsal must give, or 0 if it can tell nothing.
 };
 
 constexpr Survey take_survey(Builder& builder) {
@@ -45,15 +40,12 @@ constexpr Survey take_survey(Builder& builder) {
   if (builder.misuse == Misuse::none && !check_barriers(program)) {
     builder.refuse(Misuse::divergent_barrier);
   }
-  Survey survey{builder.misuse,
-                builder.least_rank,
-                builder.deepest,
-                static_cast<std::size_t>(builder.code.size),
-                static_cast<std::size_t>(builder.resources.size),
-                static_cast<std::size_t>(builder.words.size)};
-  survey.whole_outline = builder.deepest == 0 ? 0 : hash_outline(program, program.size);
-  for (int depth = 0; depth < rehearsed_depths && depth < builder.deepest; ++depth) {
-    survey.outlines[depth] = hash_outline(program, depth);
+  Survey survey{builder.misuse, builder.least_rank, static_cast<std::size_t>(builder.code.size),
+                static_cast<std::size_t>(builder.resources.size), static_cast<std::size_t>(builder.words.size)};
+  for (int number = 0; number < rehearsal_count; ++number) {
+    if (rehearsals[number].can_tell(builder.deepest, builder.outermost_count)) {
+      survey.outlines[number] = hash_outline(program, rehearsals[number]);
+    }
   }
   return survey;
 }
@@ -65,24 +57,23 @@ inline constexpr Survey survey_of = [] {
   return take_survey(builder);
 }();
 
-template <Tracer T, bool Doubled, int DepthLimit>
+template <Tracer T, int Number>
 inline constexpr std::uint64_t rehearsed_outline = [] {
-  Builder builder({Doubled, DepthLimit});
+  Builder builder(rehearsals[Number]);
   T::trace(builder);
-  return builder.misuse == Misuse::value_left_scope ? 0 : hash_outline(builder.program(), DepthLimit);
+  return builder.misuse == Misuse::value_left_scope ? 0 : hash_outline(builder.program(), rehearsals[Number]);
 }();
 
-template <Tracer T, int Depth = 0>
+template <Tracer T, int Number = 0>
 constexpr Misuse misuse_of() {
   constexpr const Survey& survey = survey_of<T>;
-  if constexpr (survey.misuse != Misuse::none || survey.deepest == 0) {
+  if constexpr (survey.misuse != Misuse::none || Number == rehearsal_count) {
     return survey.misuse;
-  } else if constexpr (Depth < survey.deepest && Depth < rehearsed_depths) {
-    return rehearsed_outline<T, false, Depth> == survey.outlines[Depth] ? misuse_of<T, Depth + 1>()
-                                                                        : Misuse::host_state_changed;
+  } else if constexpr (survey.outlines[Number] == 0) {
+    return misuse_of<T, Number + 1>();
   } else {
-    return rehearsed_outline<T, true, survey.deepest> == survey.whole_outline ? Misuse::none
-                                                                              : Misuse::host_state_changed;
+    return rehearsed_outline<T, Number> == survey.outlines[Number] ? misuse_of<T, Number + 1>()
+                                                                   : Misuse::host_state_changed;
   }
 }
 

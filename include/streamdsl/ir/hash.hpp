@@ -5,6 +5,7 @@
 
 #include "streamdsl/ir/list.hpp"
 #include "streamdsl/ir/program.hpp"
+#include "streamdsl/ir/rehearsal.hpp"
 
 namespace streamdsl::detail::ir {
 
@@ -14,17 +15,20 @@ constexpr std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
   return (state ^ (state >> 29)) + 0x9e3779b97f4a7c15U;
 }
 
-// Covers only the code within `depth_limit` blocks, and is the same whatever the deeper code is.
-constexpr std::uint64_t hash_outline(const Program& program, int depth_limit) {
+// Covers only the code that a rehearsal runs, and is the same whatever the rest is.
+constexpr std::uint64_t hash_outline(const Program& program, const Rehearsal& rehearsal = {}) {
   List<std::uint64_t> numbers(program.size);
   List<std::uint64_t> array_numbers(program.resource_count);
   std::uint64_t state = 1;
   std::uint64_t count = 0;
   int depth = 0;
+  int outermost = -1;
   for (Id id = 0; id < program.size; ++id) {
     const Instruction& instruction = program.code[id];
     depth -= closes_block(instruction.op) ? 1 : 0;
-    if (depth <= depth_limit) {
+    outermost +=
+        (depth == 0 && opens_block(instruction.op)) || (depth == 1 && instruction.op == Op::else_begin) ? 1 : 0;
+    if (!rehearsal.skips(depth, outermost)) {
       numbers.data[id] = ++count;
       auto resource = static_cast<std::uint64_t>(instruction.resource);
       if (instruction.resource >= program.parameter_count) {
@@ -57,7 +61,7 @@ constexpr std::uint64_t hash_axes(std::uint64_t state, const Axes& axes) {
 
 // Covers everything that a backend's code depends on.
 constexpr std::uint64_t hash_program(const Program& program, int word_count) {
-  std::uint64_t state = hash_axes(hash_outline(program, program.size), program.group);
+  std::uint64_t state = hash_axes(hash_outline(program), program.group);
   for (Id id = 0; id < program.size; ++id) {
     if (program.code[id].resource >= program.parameter_count) {
       state = mix(state, static_cast<std::uint64_t>(program.code[id].resource));

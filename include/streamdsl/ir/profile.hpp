@@ -35,9 +35,12 @@ constexpr Profile profile_of(const Program& program) {
   Profile profile = profile_of(program, 0, program.size);
   profile.copies = program.parameter_count == 2 && program.resources[1].role == Role::input &&
                    program.resources[0].element_size == program.resources[1].element_size;
+  const auto offset_of = [&](Id element) {
+    return program.resources[program.code[element].resource].fields[program.code[element].part].offset;
+  };
   for (const Instruction& instruction : program) {
     const bool copies_field = instruction.op == Op::write && program.code[instruction.operands[1]].op == Op::element &&
-                              program.code[instruction.operands[0]].part == program.code[instruction.operands[1]].part;
+                              offset_of(instruction.operands[0]) == offset_of(instruction.operands[1]);
     profile.copies = profile.copies && (instruction.op == Op::element || copies_field);
   }
   return profile;

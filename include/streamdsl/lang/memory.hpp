@@ -68,7 +68,7 @@ class Slot : public Parts<T, Slot> {
 
   constexpr void operator=(const Slot& other) && { store(*this, other); }
 
-  template <Eager X>
+  template <Eager X = T>
   constexpr void operator=(const X& source) && {
     store(*this, source);
   }

@@ -16,7 +16,7 @@ class Output : public Parts<T, Output>, public WriteOnly {
   constexpr explicit Output(Bound bound) : Parts<T, Output>(bound) {}
   constexpr Output(const Output&) = default;
 
-  template <Eager X>
+  template <Eager X = T>
   constexpr void operator=(const X& source) const {
     write_variables(*this, source);
   }

@@ -14,14 +14,6 @@ namespace streamdsl::detail {
 // Bases that say how a stand-in is read.
 struct ReadsVariable {};
 struct WriteOnly {};
-struct FromHost {};  // A host scalar, or a value computed from host scalars alone.
-
-template <class X>
-inline constexpr bool is_host_scalar = Scalar<X> || std::is_base_of_v<FromHost, X>;
-
-// A host double takes the type of a float that it meets.
-template <class X>
-inline constexpr bool is_weak = is_host_scalar<X>&& std::same_as<ElementOf<X>, double>;
 
 template <Eager X>
 constexpr Fields<ElementOf<X>> read(const X& x) {

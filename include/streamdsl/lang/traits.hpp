@@ -67,6 +67,16 @@ struct ElementOfOperand<X> {
 template <class X>
 using ElementOf = typename ElementOfOperand<std::remove_cvref_t<X>>::Type;
 
+// The base of a host scalar inside a kernel, and of a value computed from host scalars alone.
+struct FromHost {};
+
+template <class X>
+inline constexpr bool is_host_scalar = Scalar<X> || std::is_base_of_v<FromHost, X>;
+
+// A host double takes the type of a float that it meets.
+template <class X>
+inline constexpr bool is_weak = is_host_scalar<X>&& std::same_as<ElementOf<X>, double>;
+
 template <Lazy X>
 inline constexpr int rank_of = decltype(detail::lazy_rank(std::declval<std::remove_reference_t<X>*>()))::value;
 
@@ -74,6 +84,7 @@ inline constexpr int rank_of = decltype(detail::lazy_rank(std::declval<std::remo
 
 /// Anything that holds or stands for a T. `sd::Element<float> auto x` types a parameter of a lambda given to map.
 template <class X, class T>
-concept Element = detail::AnyOperand<X> && std::same_as<detail::ElementOf<X>, T>;
+concept Element = detail::AnyOperand<X> &&
+    (std::same_as<detail::ElementOf<X>, T> || (detail::is_weak<std::remove_cvref_t<X>> && std::same_as<T, float>));
 
 }  // namespace streamdsl

@@ -64,7 +64,7 @@ class Var : public detail::Parts<T, Var>, public detail::ReadsVariable {
     return *this;
   }
 
-  template <detail::Eager X>
+  template <detail::Eager X = T>
   constexpr Var& operator=(const X& source) {
     detail::write_variables(*this, source);
     return *this;

@@ -41,6 +41,7 @@ class View : public detail::Elements<T, T, N> {
     assign(x);
   }
   void operator=(const View& other) && { assign(other); }
+  void operator=(std::initializer_list<Plain> elements) && { upload(elements); }
 
   STREAMDSL_DETAIL_REFUSE("assigning to a named view could mean two things; write its elements with view.assign(...)")
   void operator=(const View&) &;

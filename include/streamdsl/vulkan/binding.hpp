@@ -147,10 +147,8 @@ struct Binding {
         return number(tile_shift);
       case Quantity::is_packed:
         return is_packed() ? 1 : 0;
-      case Quantity::fault:
-        return runtime.fault_address();
       default:
-        return read_scalar(op->identity, static_cast<std::uint32_t>(argument.part), argument.type);
+        return runtime.fault_address();
     }
   }
 

@@ -62,7 +62,7 @@ STREAMDSL_DETAIL_COLD inline glsl::Target make_target(const Adapter& adapter, co
   target.fused_fma = is_known_to_fuse(adapter);
   target.exact_division = adapter.software;
   target.cuts_loops = adapter.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
-  target.misfolds_conversions = adapter.properties12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+  target.misfolds_fragile = adapter.properties12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
   target.misfolds = adapter.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   if (minimum_limits) {
     set_minimum_limits(target);

@@ -8,7 +8,7 @@ namespace streamdsl::detail::glsl::embedded {
 // clang-format off
 inline constexpr std::string_view reduce = R"glsl(// Folds each tile of the source into one element. The tiles are fixed, so floats round the same way every time.
 //
-// Generated code supplies Element, identity, combine, source and store_element.
+// Generated code supplies Element, combine, source and store_element.
 
 //@ reduce any
 shared Element cells[THREADS];
@@ -27,7 +27,7 @@ Element fold_batch(Element total, uint first, bool whole) {
   }
   [[unroll]] for (uint item = 0u; item < BATCH; ++item) {
     if (whole || number_of(first + item) < args.count) {
-      total = combine(total, batch[item]);
+      total = first + item == 0u ? batch[item] : combine(total, batch[item]);
     }
   }
   return total;
@@ -35,8 +35,11 @@ Element fold_batch(Element total, uint first, bool whole) {
 
 void run_thread() {
   const uint thread = gl_LocalInvocationID.x;
-  Element total = identity();
-  if ((gl_WorkGroupID.x + 1u) * THREADS * ITEMS <= args.count) {
+  // The identity takes no part, as on the CPU, so threads with no element sit out.
+  const uint rest = args.count - gl_WorkGroupID.x * THREADS * ITEMS;
+  const uint busy = min(THREADS, COMMUTES ? rest : (rest + ITEMS - 1u) / ITEMS);
+  Element total = NO_ELEMENT;
+  if (rest >= THREADS * ITEMS) {
     for (uint first = 0u; first < ITEMS; first += BATCH) {
       total = fold_batch(total, first, true);
     }
@@ -49,7 +52,7 @@ void run_thread() {
   [[unroll]] for (uint span = 1u; span < THREADS; span *= 2u) {
     barrier();
     const uint left = 2u * span * thread;
-    if (left < THREADS) {
+    if (left + span < busy) {
       cells[left] = combine(cells[left], cells[left + span]);
     }
   }
