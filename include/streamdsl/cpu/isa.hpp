@@ -17,10 +17,22 @@
 #define STREAMDSL_DETAIL_VECTOR_BYTES 64
 #define STREAMDSL_DETAIL_X86(name) _mm512_##name
 #elif defined(__AVX2__)
-#include <immintrin.h>
 #define STREAMDSL_DETAIL_ISA avx2
 #define STREAMDSL_DETAIL_VECTOR_BYTES 32
+// <immintrin.h> would add most of a second to every file, so g++ gets the builtins behind it.
+#if defined(__clang__)
+#include <immintrin.h>
 #define STREAMDSL_DETAIL_X86(name) _mm256_##name
+#else
+#define STREAMDSL_DETAIL_X86(name) STREAMDSL_DETAIL_AVX_##name
+#define STREAMDSL_DETAIL_AVX_movemask_ps __builtin_ia32_movmskps256
+#define STREAMDSL_DETAIL_AVX_sqrt_ps __builtin_ia32_sqrtps256
+#define STREAMDSL_DETAIL_AVX_sqrt_pd __builtin_ia32_sqrtpd256
+#define STREAMDSL_DETAIL_AVX_fmadd_ps __builtin_ia32_vfmaddps256
+#define STREAMDSL_DETAIL_AVX_fmadd_pd __builtin_ia32_vfmaddpd256
+#define STREAMDSL_DETAIL_AVX_round_ps __builtin_ia32_roundps256
+#define STREAMDSL_DETAIL_AVX_round_pd __builtin_ia32_roundpd256
+#endif
 #elif defined(__SSE4_1__)
 #include <smmintrin.h>
 #define STREAMDSL_DETAIL_ISA sse4
@@ -84,7 +96,7 @@ struct Intrinsics {
   }
 #endif
 
-#if defined(__FMA__) || STREAMDSL_DETAIL_VECTOR_BYTES == 64
+#if (defined(__FMA__) && defined(__AVX2__)) || STREAMDSL_DETAIL_VECTOR_BYTES == 64
   STREAMDSL_DETAIL_INLINE static Native<float> fma(Native<float> a, Native<float> b, Native<float> c) {
     return STREAMDSL_DETAIL_X86(fmadd_ps)(a, b, c);
   }

@@ -12,6 +12,7 @@
 
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/core/error.hpp"
+#include "streamdsl/glsl/strict_floats.hpp"
 
 namespace streamdsl::detail::glsl {
 
@@ -72,27 +73,13 @@ class Compilation {
   glslang_program_t* program_ = nullptr;
 };
 
-// GLSL can ask for SignedZeroInfNanPreserve at one width only. A request for 64 bits is repeated for 32.
-inline std::vector<std::uint32_t> preserve_both_widths(const std::vector<std::uint32_t>& words) {
-  constexpr std::uint32_t execution_mode = 4 << 16 | 16;  // The length of the instruction, and its opcode.
-  std::size_t at = 5;
-  while (at < words.size() && (words[at] != execution_mode || words[at + 2] != 4461 || words[at + 3] != 64)) {
-    at += words[at] >> 16;
-  }
-  std::vector<std::uint32_t> result(words.size() + (at < words.size() ? 4 : 0));
-  for (std::size_t word = 0; word < result.size(); ++word) {
-    result[word] = word == at + 7 ? 32 : words[word < at + 4 ? word : word - 4];
-  }
-  return result;
-}
-
 // The result is for Vulkan 1.2.
 STREAMDSL_DETAIL_COLD inline std::vector<std::uint32_t> compile(const std::string& source) {
   const std::lock_guard lock(compiler_mutex());
   // Each shared library may hold its own copy of glslang, so no flag of ours could say whether this one is ready.
   // Repeated calls only count. It is never finalised, because other threads may still be compiling at exit.
   glslang_initialize_process();
-  return preserve_both_widths(Compilation(source).run());
+  return make_floats_strict(Compilation(without_precise(source)).run());
 }
 
 }  // namespace streamdsl::detail::glsl
