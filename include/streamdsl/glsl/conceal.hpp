@@ -15,12 +15,12 @@
 
 namespace streamdsl::detail::glsl {
 
-// Sets no bits, but only the host knows that the address is even. Two exclusive ors would cancel.
+// Sets no bits, but only the host knows that a dispatch has one row of groups. Two exclusive ors would cancel.
 STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value, bool fragile = false) {
   if (!(module.target.misfolds || (fragile && module.target.misfolds_fragile)) || type == Type::boolean) {
     return value;
   }
-  const Text zero = join({"(", module.argument(Quantity::fault, Type::u64), " & 1ul)"});
+  const Text zero = "(gl_NumWorkGroups.y - 1u)";
   if (!is_float(type)) {
     return join({"(", value, ") | ", held_name(type), zero});
   }
