@@ -1,7 +1,7 @@
 // Hides values from optimisers that change results when they know where a value came from.
 //
 // NVIDIA 580 goes wrong with values that it knows to be narrower than their type: bools, small integers, and the low
-// word of a 64-bit one. It also finds a value unequal to itself.
+// word of a 64-bit one. It saturates the low word of a float that became 64 bits, and finds a value unequal to itself.
 //
 // Lavapipe gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22
 // misorders a widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of
@@ -21,6 +21,9 @@ STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text valu
     return value;
   }
   const Text zero = "(gl_NumWorkGroups.y - 1u)";
+  if (fragile && !is_float(type) && size_of(type) == 8) {
+    return join({"(", value, ") >> ", zero});  // An or would still show that only the low word is used.
+  }
   if (!is_float(type)) {
     return join({"(", value, ") | ", held_name(type), zero});
   }
