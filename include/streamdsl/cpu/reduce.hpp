@@ -18,7 +18,7 @@ class Reducer {
         op_(op),
         runner_(source, true),
         size_(op.element_size()),
-        block_(most(1, (op.commutes() ? 1 : 4) * tuning::fold_block_bytes / size_ / tuning::widest_lanes) *
+        block_(most(1, (op.commutes() ? 1 : 2) * tuning::fold_block_bytes / size_ / tuning::widest_lanes) *
                tuning::widest_lanes),
         block_bytes_(room_for(block_)),
         in_place_(host_pointer<std::byte>(source.plain_address())) {}

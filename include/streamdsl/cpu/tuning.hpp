@@ -12,7 +12,7 @@ inline constexpr std::int64_t staging_bytes = 16384;  // For all of a kernel's s
 inline constexpr std::int64_t short_row = 64;         // Shorter rows are staged several at a time.
 
 // Hardware prefetching stops at each page, and whenever a fused algorithm turns from its source to its operator.
-inline constexpr std::uint64_t prefetch_bytes = 2048;
+inline constexpr std::uint64_t prefetch_bytes = 1024;
 
 inline constexpr std::int64_t parallel_cost = 1 << 17;  // Instances times their cost, below which one thread runs.
 inline constexpr std::int64_t loop_trips = 64;          // What a loop is assumed to multiply the cost by.
@@ -21,8 +21,8 @@ inline constexpr std::int64_t parallel_bytes = 1 << 20;
 
 inline constexpr int speculated_cost = 16;  // A branch this cheap runs masked, without testing for any active lane.
 
-inline constexpr std::int64_t fold_tile = 1 << 17;  // The elements behind one partial result.
-inline constexpr std::int64_t fold_block_bytes = 4096;
+inline constexpr std::int64_t fold_tile = 1 << 18;  // The elements behind one partial result.
+inline constexpr std::int64_t fold_block_bytes = 8192;
 
 inline constexpr std::uint64_t huge_page_bytes = 2 << 20;
 inline constexpr int cached_blocks = 8;  // Freed blocks of at least a huge page, kept to save their page faults.
