@@ -18,7 +18,7 @@ struct Mapping {
   int items = 1;   // Instances that a thread loads together.
   int rounds = 1;  // Above 1 only for the packed path.
   int tile_shift = 0;
-  bool harmless = false;  // A thread past the edge may run the last instance again.
+  bool harmless = false;  // A thread past the edge may run the kernel, and discard the result.
 
   [[nodiscard]] int instances() const { return threads * items * rounds; }
 };

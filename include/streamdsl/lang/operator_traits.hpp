@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-// All of <functional> would add a tenth of a second to every user file.
+// Only the operator objects are needed, and every user file would pay to parse the rest of <functional>.
 #if __has_include(<bits/stl_function.h>)
 #include <bits/stl_function.h>
 #else

@@ -12,7 +12,7 @@
 
 namespace streamdsl::detail {
 
-// <ranges> would add a third to the time that the library takes to include.
+// <ranges> is left out, since every user file would pay to parse it.
 template <class R>
 using RangeElement = std::remove_pointer_t<decltype(std::data(std::declval<R&>()))>;
 
