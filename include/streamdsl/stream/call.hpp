@@ -131,23 +131,6 @@ class Call {
     }
   }
 
- protected:
-  Call(const char* name, Region* regions, int* origins) : name_(name), regions_(regions), origins_(origins) {}
-  ~Call() = default;
-
- private:
-  static constexpr const char* shape_remedy =
-      "; the ranks must be equal and each extent equal or 1, or else use sd::resized";
-
-  Region& next() {
-    origins_[count_] = argument;
-    return regions_[count_++];
-  }
-
-  STREAMDSL_DETAIL_COLD static std::string describe(int number) {
-    return number == 0 ? "an operand" : concat({"argument ", number});
-  }
-
   void check_overlaps(const ir::Program& program) const {
     for (int writer = 0; writer < count_; ++writer) {
       const ir::Role writes = program.resources[writer].role;
@@ -163,6 +146,23 @@ class Call {
         }
       }
     }
+  }
+
+ protected:
+  Call(const char* name, Region* regions, int* origins) : name_(name), regions_(regions), origins_(origins) {}
+  ~Call() = default;
+
+ private:
+  static constexpr const char* shape_remedy =
+      "; the ranks must be equal and each extent equal or 1, or else use sd::resized";
+
+  Region& next() {
+    origins_[count_] = argument;
+    return regions_[count_++];
+  }
+
+  STREAMDSL_DETAIL_COLD static std::string describe(int number) {
+    return number == 0 ? "an operand" : concat({"argument ", number});
   }
 
   const char* name_;
