@@ -19,4 +19,15 @@ std::size_t count_wrong(std::span<T> values, double tolerance, const Expected& e
   return wrong;
 }
 
+/// For how many indices below `count` the condition fails.
+template <class Condition>
+std::size_t count_failures(std::size_t count, const Condition& holds_at) {
+  std::size_t failures = 0;
+#pragma omp parallel for schedule(static) reduction(+ : failures)
+  for (std::size_t i = 0; i < count; ++i) {
+    failures += holds_at(i) ? 0u : 1u;
+  }
+  return failures;
+}
+
 }  // namespace bench

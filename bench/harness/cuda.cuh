@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -29,11 +30,13 @@ inline bool on_cuda_device(const Place& place) {
   return !name.empty() && place.name.find(name) != std::string::npos;
 }
 
+inline void wait_for_cuda() {
+  require(cudaGetLastError());
+  require(cudaDeviceSynchronize());
+}
+
 inline void measure_cuda(Trial& trial, Work work, const Trial::Action& launch) {
-  trial.measure(work, launch, [] {
-    require(cudaGetLastError());
-    require(cudaDeviceSynchronize());
-  });
+  trial.measure(work, launch, wait_for_cuda);
 }
 
 inline unsigned blocks_for(std::size_t count, unsigned block_size) {
@@ -76,5 +79,14 @@ class DeviceArray {
   T* data_ = nullptr;
   std::size_t size_;
 };
+
+/// Turns `call(workspace, workspace_size)`, in the manner of CUB, into a launch that has its workspace already.
+template <class Call>
+Trial::Action with_workspace(Call call) {
+  std::size_t size = 0;
+  require(call(nullptr, size));
+  const auto workspace = std::make_shared<DeviceArray<std::byte>>(size);
+  return [=]() mutable { require(call(workspace->begin(), size)); };
+}
 
 }  // namespace bench

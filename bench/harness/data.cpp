@@ -1,6 +1,7 @@
 // The caches behind data.hpp.
 #include "harness/data.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -24,7 +25,7 @@ double unit_random(std::uint64_t seed, std::uint64_t index) {
   std::uint64_t bits = ((seed << 40) + index + 1) * 0x9e3779b97f4a7c15;
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return static_cast<std::int32_t>(bits >> 33) * 0x1p-31;
+  return static_cast<std::uint32_t>(bits >> 32) * 0x1p-32;
 }
 
 template <class T>
@@ -56,7 +57,20 @@ std::span<const T> random(std::size_t count, Distribution distribution) {
 template std::span<const float> random(std::size_t, Distribution);
 template std::span<const double> random(std::size_t, Distribution);
 template std::span<const std::uint8_t> random(std::size_t, Distribution);
+template std::span<const std::int32_t> random(std::size_t, Distribution);
 template std::span<const std::uint32_t> random(std::size_t, Distribution);
+
+std::span<const float> random_whole_floats(std::size_t count) {
+  static Block<float> block;
+  if (block.size < count) {
+    block = generate<float>(count, {.seed = 1, .low = -8, .high = 8});
+#pragma omp parallel for schedule(static)
+    for (std::size_t i = 0; i < count; ++i) {
+      block.values[i] = std::trunc(block.values[i]);
+    }
+  }
+  return {block.values.get(), count};
+}
 
 std::span<std::byte> scratch_bytes(std::size_t size, int slot) {
   static std::map<int, Block<std::byte>> slots;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace bench {
@@ -14,9 +15,17 @@ struct Distribution {
   bool operator==(const Distribution&) const = default;
 };
 
-/// Uniform values, valid until exit. T is float, double, uint8_t or uint32_t.
+/// Uniform values, valid until exit. T is float, double, uint8_t, int32_t or uint32_t.
 template <class T>
 std::span<const T> random(std::size_t count, Distribution distribution = {});
+
+/// Random in all 32 bits.
+inline std::span<const std::uint32_t> random_words(std::size_t count) {
+  return random<std::uint32_t>(count, {.seed = 1, .low = 0, .high = 0x1p32});
+}
+
+/// Small and of both signs, so that their sums are exact in any order. Valid until more are asked for.
+std::span<const float> random_whole_floats(std::size_t count);
 
 std::span<std::byte> scratch_bytes(std::size_t size, int slot);
 

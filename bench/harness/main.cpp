@@ -60,6 +60,12 @@ void report(benchmark::State& state, const Measurement& measurement) {
   if (measurement.work.flops > 0) {
     state.counters["GFLOP/s"] = measurement.work.flops / measurement.seconds / 1e9;
   }
+  if (measurement.work.keys > 0) {
+    state.counters["Gkeys/s"] = measurement.work.keys / measurement.seconds / 1e9;
+  }
+  if (measurement.scratch_per_element) {
+    state.counters["scratch_bytes/element"] = *measurement.scratch_per_element;
+  }
 }
 
 bool is_beyond_the_device(const std::exception& exception) {

@@ -8,7 +8,7 @@
 namespace bench {
 namespace {
 
-using Row = std::array<std::string, 8>;
+using Row = std::array<std::string, 9>;
 
 std::string format(const char* pattern, double value) {
   std::array<char, 64> text{};
@@ -31,7 +31,7 @@ std::optional<Measurement> median(const Outcome& outcome) {
 
 // Ratios are of rates and not of times, so that a peer may be of another size.
 double rate(const Measurement& measurement) {
-  return std::max({measurement.work.bytes, measurement.work.flops, 1.0}) / measurement.seconds;
+  return std::max({measurement.work.bytes, measurement.work.flops, measurement.work.keys, 1.0}) / measurement.seconds;
 }
 
 std::string time_text(const Outcome& outcome) {
@@ -47,6 +47,9 @@ std::string time_text(const Outcome& outcome) {
 
 std::string rate_text(const Outcome& outcome) {
   const auto measurement = median(outcome);
+  if (measurement && measurement->work.keys > 0) {
+    return format("%.3f Gkeys/s", rate(*measurement) / 1e9);
+  }
   if (!measurement || (measurement->work.bytes == 0 && measurement->work.flops == 0)) {
     return "";
   }
@@ -55,6 +58,15 @@ std::string rate_text(const Outcome& outcome) {
 
 std::string target_text(double ratio, double target) {
   return target > 0 ? format(ratio >= target ? "%.2f met" : "%.2f MISSED", target) : "";
+}
+
+std::string scratch_text(const std::optional<Measurement>& ours, const std::optional<Measurement>& peer) {
+  if (!ours || !ours->scratch_per_element) {
+    return "";
+  }
+  const bool has_both = peer && peer->scratch_per_element;
+  return format("  scratch %.3f B/element", *ours->scratch_per_element) +
+         (has_both ? format(", peer %.3f", *peer->scratch_per_element) : "");
 }
 
 Row row_of(const Comparison& comparison, const Outcome& peer) {
@@ -70,7 +82,8 @@ Row row_of(const Comparison& comparison, const Outcome& peer) {
           time_text(peer),
           rate_text(peer),
           comparable ? format("%.2f", ratio) : "",
-          comparable ? target_text(ratio, peer.contender->target.on(comparison.place)) : ""};
+          comparable ? target_text(ratio, peer.contender->target.on(comparison.place)) : "",
+          scratch_text(our_median, peer_median)};
 }
 
 std::vector<Row> rows_of(const Comparison& comparison) {
@@ -87,8 +100,8 @@ std::vector<Row> rows_of(const Comparison& comparison) {
 }
 
 void print_row(std::FILE* output, const Row& row) {
-  std::fprintf(output, "%-21s %10s %15s   %-14s %10s %15s %6s  %s\n", row[0].c_str(), row[1].c_str(), row[2].c_str(),
-               row[3].c_str(), row[4].c_str(), row[5].c_str(), row[6].c_str(), row[7].c_str());
+  std::fprintf(output, "%-23s %10s %15s   %-19s %10s %15s %6s  %s%s\n", row[0].c_str(), row[1].c_str(), row[2].c_str(),
+               row[3].c_str(), row[4].c_str(), row[5].c_str(), row[6].c_str(), row[7].c_str(), row[8].c_str());
 }
 
 }  // namespace

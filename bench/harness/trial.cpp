@@ -24,9 +24,7 @@ double time_batch(int launches, const Trial::Action& launch, const Trial::Action
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-}  // namespace
-
-void Trial::measure(Work work, const Action& launch, const Action& wait) {
+double median_seconds(const Trial::Action& launch, const Trial::Action& wait) {
   time_batch(1, launch, wait);  // Compiles the kernel, and finishes the set-up.
 
   int launches = 1;
@@ -39,7 +37,26 @@ void Trial::measure(Work work, const Action& launch, const Action& wait) {
     sample = time_batch(launches, launch, wait) / launches;
   }
   std::sort(samples.begin(), samples.end());
-  measurement_ = Measurement{work, samples[sample_count / 2]};
+  return samples[sample_count / 2];
+}
+
+}  // namespace
+
+void Trial::measure(Work work, const Action& launch, const Action& wait) {
+  measurement_ = Measurement{work, median_seconds(launch, wait)};
+}
+
+void Trial::measure_restoring(Work work, const Action& restore, const Action& launch, const Action& wait) {
+  const auto both = [&] {
+    restore();
+    launch();
+  };
+  const double restoring_seconds = median_seconds(restore, wait);
+  measurement_ = Measurement{work, median_seconds(both, wait) - restoring_seconds};
+}
+
+void Trial::measure_once(Work work, const Action& call) {
+  measurement_ = Measurement{work, time_batch(1, call, [] {})};
 }
 
 void Trial::check(std::size_t wrong, std::size_t allowed) {

@@ -14,6 +14,7 @@ namespace bench {
 struct Work {
   double bytes = 0;
   double flops = 0;
+  double keys = 0;
 };
 
 inline Work bytes(std::size_t count) {
@@ -24,9 +25,14 @@ inline Work flops(std::size_t count) {
   return {.flops = static_cast<double>(count)};
 }
 
+inline Work keys(std::size_t count) {
+  return {.keys = static_cast<double>(count)};
+}
+
 struct Measurement {
   Work work;
-  double seconds = 0;  ///< For one call.
+  double seconds = 0;                           ///< For one call.
+  std::optional<double> scratch_per_element{};  ///< In bytes.
 };
 
 class Trial {
@@ -41,6 +47,18 @@ class Trial {
   /// Warms up, then takes the median of several samples by wall clock. A sample is a batch of launches and one wait.
   void measure(Work work, const Action& launch) { measure(work, launch, wait_); }
   void measure(Work work, const Action& launch, const Action& wait);
+
+  /// For a launch that spoils its input. Each follows a call of `restore`, which is timed alone too, and subtracted.
+  void measure_restoring(Work work, const Action& restore, const Action& launch) {
+    measure_restoring(work, restore, launch, wait_);
+  }
+  void measure_restoring(Work work, const Action& restore, const Action& launch, const Action& wait);
+
+  /// Times a single call on the host, for one that takes seconds and has nothing to warm up.
+  void measure_once(Work work, const Action& call);
+
+  /// Adds to the measurement the most memory that a call took besides its arguments.
+  void report_scratch(double bytes_per_element) { measurement_.value().scratch_per_element = bytes_per_element; }
 
   /// Throws if more than `allowed` results are wrong.
   void check(std::size_t wrong, std::size_t allowed = 0);
