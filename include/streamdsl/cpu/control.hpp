@@ -22,7 +22,7 @@ constexpr bool belongs_to(Phase phase, Id id) {
   if (phase == Phase::epilogue) {
     return op == Op::element && P::program.code[id].flags != 0;
   }
-  const bool is_argument = op == Op::element && P::rank == 0;
+  const bool is_argument = op == Op::element && P::rank <= 0;
   return op != Op::constant && op != Op::locate && !is_argument && P::note(id).hoisted == (phase == Phase::prologue);
 }
 

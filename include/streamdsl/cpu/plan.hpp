@@ -142,6 +142,9 @@ struct Analysis {
   }
 };
 
+// The rank of a function that runs one instance, on scalars.
+inline constexpr int scalar_rank = ir::alone + 1;
+
 // `Rank` 0 plans a function, which takes its arguments in registers. The inputs' elements lie `InputStep` apart.
 template <const ir::Program* Code, int Rank, int InputStep = 1>
 struct Plan {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "streamdsl/core/struct.hpp"
 #include "streamdsl/cpu/runner.hpp"
 
 namespace streamdsl::detail::cpu {
@@ -58,7 +59,7 @@ class Reducer {
 
   // Halves the elements until one is left: neighbours pair up, or the two halves do if the operator commutes.
   STREAMDSL_DETAIL_SMALL std::byte* fold_in_place(std::byte* elements, std::int64_t count) const {
-    alignas(16) std::byte odd_one[4096];
+    alignas(16) std::byte odd_one[max_element_size];
     for (; count > 1; count = (count + 1) / 2) {
       const std::int64_t half = count / 2;
       copy(odd_one, elements + (count - 1) * size_, count % 2);

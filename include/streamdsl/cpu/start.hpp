@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <utility>
 
+#include "streamdsl/core/struct.hpp"
 #include "streamdsl/cpu/frame.hpp"
 
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
 // What an empty stream reads as.
-alignas(tuning::alignment) inline constexpr std::byte zeros[4096] = {};
+alignas(tuning::alignment) inline constexpr std::byte zeros[max_element_size] = {};
 
 STREAMDSL_DETAIL_INLINE void copy_axes(std::int32_t (&to)[max_rank], const std::int32_t (&from)[max_rank]) {
   to[0] = from[0];

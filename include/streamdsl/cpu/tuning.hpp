@@ -24,6 +24,31 @@ inline constexpr int speculated_cost = 16;  // A branch this cheap runs masked, 
 inline constexpr std::int64_t fold_tile = 1 << 18;  // The elements behind one partial result.
 inline constexpr std::int64_t fold_block_bytes = 8192;
 
+inline constexpr std::int64_t block_bytes = 16384;          // Of a source, evaluated at once; half an L1 cache.
+inline constexpr std::int64_t parallel_elements = 1 << 16;  // The least that an algorithm gives each thread.
+
+inline constexpr std::int64_t relay_tile_bytes = 65536;  // A tile waits in the L2 cache for its carry.
+inline constexpr std::int64_t least_relay_tile = 256;    // In elements, so that the tiles' totals take little memory.
+inline constexpr int relay_patience = 1 << 15;           // Looks at a late tile, before going on without it.
+inline constexpr int lane_scan_cost = 24;  // An operator this cheap is repeated for each step of a scan across lanes.
+
+inline constexpr std::int64_t segment_elements = 8192;  // In a segment of short rows, which is read at once.
+inline constexpr std::int64_t segment_rows = 256;       // Rounding errors grow with the rows that add up in turn.
+inline constexpr std::int64_t long_row = 512;           // Longer rows are read one at a time.
+inline constexpr std::int64_t vector_run = 32;          // Fewer elements do not pay for a call of vector code.
+
+inline constexpr int histogram_copies = 8;  // Of each count, so that equal neighbours do not wait for each other.
+inline constexpr std::int64_t copied_bins = 1024;   // With more bins, the copies would crowd the cache.
+inline constexpr std::int64_t histogram_run = 256;  // This many indices are counted at once if all are equal.
+
+inline constexpr std::int64_t scatter_lookahead = 32;  // In elements.
+
+inline constexpr int digit_bits = 8;
+inline constexpr std::int64_t insertion_count = 32;         // Up to here, insertion beats a pass over the buckets.
+inline constexpr std::int64_t cached_sort_bytes = 1 << 20;  // Up to here, a sort starts from the lowest digit,
+inline constexpr int cached_sort_digits = 4;                // if no more than this many differ.
+inline constexpr std::int64_t bucket_line_bytes = 128;      // What a bucket gathers before it writes to memory.
+
 inline constexpr std::uint64_t huge_page_bytes = 2 << 20;
 inline constexpr int cached_blocks = 8;  // Freed blocks of at least a huge page, kept to save their page faults.
 

@@ -22,8 +22,9 @@ struct Behaviour {
   int depth = 0;
 };
 
-// Instances run together either as neighbours along one axis, or as a whole group.
+// Instances run together either as neighbours along one axis, or as a whole group. Or else each runs alone.
 inline constexpr int whole_group = -1;
+inline constexpr int alone = -2;
 
 class VariationFinder {
  public:
@@ -71,8 +72,9 @@ class VariationFinder {
         return axis_ == whole_group        ? Variation::varying
                : axis_ == instruction.part ? Variation::linear
                                            : Variation::uniform;
-      case Op::active:
       case Op::element:
+        return axis_ == alone ? Variation::uniform : Variation::varying;
+      case Op::active:
       case Op::atomic:
         return Variation::varying;
       case Op::add:
