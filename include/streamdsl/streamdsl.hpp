@@ -1,7 +1,14 @@
 // The whole of streamdsl.
 #pragma once
 
+#include "streamdsl/algorithm/extremes.hpp"
+#include "streamdsl/algorithm/filter.hpp"
+#include "streamdsl/algorithm/histogram.hpp"
 #include "streamdsl/algorithm/reduce.hpp"
+#include "streamdsl/algorithm/reduce_into.hpp"
+#include "streamdsl/algorithm/scan.hpp"
+#include "streamdsl/algorithm/scatter.hpp"
+#include "streamdsl/algorithm/sort.hpp"
 #include "streamdsl/core/error.hpp"
 #include "streamdsl/core/shape.hpp"
 #include "streamdsl/core/struct.hpp"

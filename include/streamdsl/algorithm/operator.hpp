@@ -22,8 +22,8 @@ auto operator_node(const Operator& op) {
   }
 }
 
-constexpr bool captures_only_values(const ir::Program& program) {
-  for (int number = 3; number < program.parameter_count; ++number) {
+constexpr bool captures_only_values(const ir::Program& program, int operand_count) {
+  for (int number = 1 + operand_count; number < program.parameter_count; ++number) {
     if (program.resources[number].role != ir::Role::uniform) {
       return false;
     }
@@ -39,15 +39,17 @@ class BoundOperator {
   static_assert(is_assignable<Lowered<Root>, T>,
                 "streamdsl: the operator must return the element type; use sd::cast<T>");
   using Tracer = ExpressionTracer<T, 1, Root>;
-  static_assert(captures_only_values(ir::program_of<Tracer>),
+  static_assert(captures_only_values(ir::program_of<Tracer>, 2),
                 "streamdsl: an operator may capture values, but not streams");
 
  public:
+  static constexpr const ir::Program* code = &ir::program_of<Tracer>;
+
   template <class Identity>
   BoundOperator(const char* name, const Identity& identity, const Operator& op)
       : identity_(to_identity(name, identity)), root_(operator_node<T>(op)), call_(name) {
     Axes shape;
-    call_.skip();
+    call_.add_uniform(&identity_);
     root_.bind(call_, shape);
   }
 

@@ -28,7 +28,7 @@ T reduce_as(const char* name, const X& x, const Identity& identity, const Operat
   BoundSource<X, T> source(name, x);
   T result = bound.identity();
   if (source.size() != 0) {
-    reduce_on(source.call().backend(), source.launch(), bound.info(), &result);
+    reduce_on(source.backend(), source.launch(), bound.info(), &result);
   }
   return result;
 }

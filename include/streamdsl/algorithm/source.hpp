@@ -6,24 +6,58 @@
 #include "streamdsl/expr/evaluate.hpp"
 
 namespace streamdsl::detail {
+
+enum class InPlace { allowed, refused };
+
+// Throws if `out` overlaps what a source reads. Returns whether it is one of the source's elementwise inputs.
+STREAMDSL_DETAIL_COLD inline bool check_apart(const char* name, const Region& out, const Launch& source,
+                                              InPlace in_place) {
+  const ir::Program& program = *source.kernel->program;
+  bool same = false;
+  for (int number = 1; number < program.parameter_count; ++number) {
+    const ir::Role role = program.resources[number].role;
+    const Region& input = source.arguments[number];
+    if (role == ir::Role::input && in_place == InPlace::allowed && out.is_same_as(input)) {
+      same = true;
+    } else if (role != ir::Role::uniform && overlap(out, input)) {
+      fail(ErrorCode::overlap,
+           {name, ": the destination is written, and overlaps an operand (their shapes are ", to_text(out.extents),
+            " and ", to_text(input.extents), "); write to another stream, or copy the input with sd::eval"});
+    }
+  }
+  return same;
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
 
 // The elements of X, converted to T.
 template <Lazy X, Storable T = ElementOf<X>>
 class BoundSource {
   using Root = NodeOf<X>;
+  static_assert(is_assignable<Lowered<Root>, T>,
+                "streamdsl: this expression has another type than the output, or would be narrowed; convert it with "
+                "sd::cast<T>(...)");
 
  public:
-  BoundSource(const char* name, const X& x) : root_(to_node(x)), call_(name) {
+  // `device` is that of the algorithm's output, if it has one.
+  BoundSource(const char* name, const X& x, Backend* device = nullptr) : root_(to_node(x)), call_(name) {
     Axes shape;
+    call_.use_device(device);
     call_.skip();
     root_.bind(call_, shape);
     launch_ = call_.prepare(expression_kernel<T, rank_of<X>, Root>, Axes::filled(shape.rank, 0), shape);
   }
 
-  [[nodiscard]] Call& call() { return call_; }
+  [[nodiscard]] Backend& backend() { return call_.backend(); }
   [[nodiscard]] const Launch& launch() const { return launch_; }
   [[nodiscard]] std::int64_t size() const { return launch_.extents.product(); }
+
+  // Evaluates the elements, of which there are some, into a region of their shape.
+  void store(const Region& out) {
+    call_.regions()[0] = out;
+    backend().launch(launch_);
+    call_.regions()[0] = {};
+  }
 
  private:
   Root root_;

@@ -27,6 +27,9 @@ class Buffer {
   [[nodiscard]] std::uint64_t address() const { return address_; }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
+  // Forgets the end of a buffer that turned out too long. The memory stays with it.
+  void shorten(std::uint64_t bytes) { bytes_ = bytes; }
+
  private:
   std::shared_ptr<Backend> backend_;
   std::uint64_t address_;

@@ -46,7 +46,7 @@ struct Launch {
 };
 
 // How an algorithm combines two elements: a kernel whose parameters are the result, the left, the right, and then a
-// uniform for each of the lambda's captures.
+// uniform for each of the lambda's captures. The result's argument points at the identity. A predicate has no right.
 struct OperatorInfo {
   const KernelInfo* kernel;
   // Native code in which each input steps over every other element. Null when the operator commutes.

@@ -92,4 +92,12 @@ constexpr std::int64_t most(std::int64_t a, std::int64_t b) {
   return a < b ? b : a;
 }
 
+// These two take a positive count.
+constexpr int floor_log2(std::int64_t count) {
+  return 63 - __builtin_clzll(static_cast<std::uint64_t>(count));
+}
+constexpr std::int64_t floor_power_of_two(std::int64_t count) {
+  return std::int64_t{1} << floor_log2(count);
+}
+
 }  // namespace streamdsl::detail

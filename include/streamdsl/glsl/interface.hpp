@@ -49,6 +49,7 @@ struct Argument {
 class Interface {
  public:
   Mapping mapping;  // A kernel's. Algorithms have their own.
+  bool full_subgroups = false;
 
   [[nodiscard]] std::size_t size() const { return records_.size() / sizeof(Argument); }
   [[nodiscard]] std::uint32_t bytes() const { return bytes_; }

@@ -93,6 +93,18 @@ class Module {
     argument(Quantity::custom, type, -1, number, name);
   }
 
+  // Numbers the custom arguments in order: those of 64 bits, and then those of 32.
+  STREAMDSL_DETAIL_COLD void customs(std::initializer_list<const char*> addresses,
+                                     std::initializer_list<const char*> words) {
+    int number = 0;
+    for (const char* const name : addresses) {
+      custom(number++, Type::u64, name);
+    }
+    for (const char* const name : words) {
+      custom(number++, Type::u32, name);
+    }
+  }
+
   STREAMDSL_DETAIL_COLD void constant(const char* name, std::int64_t value) {
     write({"const uint ", name, " = ", value, "u;\n"});
   }
@@ -121,6 +133,8 @@ class Module {
   STREAMDSL_DETAIL_COLD bool helper(const char* name, Type type = Type::none) {
     return include(embedded::prelude, name, type);
   }
+
+  void require_full_subgroups() { interface_.full_subgroups = true; }
 
   // The code must define run_thread().
   STREAMDSL_DETAIL_COLD Shader finish(std::int64_t threads) {

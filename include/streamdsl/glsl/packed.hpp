@@ -31,7 +31,9 @@ STREAMDSL_DETAIL_COLD inline void pack_field(const ir::Program& program, const i
   }
 }
 
-STREAMDSL_DETAIL_COLD inline void write_packed_moves(Module& module, const ir::Program& program) {
+// A source's output is not stored.
+STREAMDSL_DETAIL_COLD inline void write_packed_moves(Module& module, const ir::Program& program,
+                                                     bool is_source = false) {
   module.helper("words");
   Text loads = "";
   Text stores = "";
@@ -44,7 +46,8 @@ STREAMDSL_DETAIL_COLD inline void write_packed_moves(Module& module, const ir::P
         pack_field(program, element, taken, put);
       }
     }
-    if (is_empty(taken)) {
+    if (is_empty(taken) || (is_source && number == 0)) {
+      extend(loads, {taken});
       continue;
     }
     const std::uint32_t size = resource.element_size;

@@ -18,6 +18,22 @@ inline std::int64_t held_bytes(const ir::Resource& element) {
   return divide_up(bytes, alignment) * alignment;
 }
 
+// The largest power of two up to `wanted` that makes a group, when each thread takes this much shared memory.
+STREAMDSL_DETAIL_COLD inline std::int64_t fitting_threads(const Target& target, std::int64_t wanted,
+                                                          std::int64_t bytes) {
+  if (bytes > target.shared_bytes) {
+    fail(ErrorCode::unsupported,
+         {"this algorithm needs ", bytes, " shared bytes for such elements, but the device allows ",
+          target.shared_bytes, "; use smaller elements, or another device"});
+  }
+  return floor_power_of_two(least(least(wanted, target.group_size), target.shared_bytes / bytes));
+}
+
+// How many elements a folding thread loads together.
+inline std::int64_t fold_batch(const ir::Resource& element) {
+  return floor_power_of_two(least(tuning::fold_items, most(1, tuning::fold_batch_bytes / held_bytes(element))));
+}
+
 // Writes the struct Element, and load_element and store_element for dense buffers of it.
 STREAMDSL_DETAIL_COLD inline void write_element(Module& module, const ir::Resource& element) {
   declare_reference(module, element, "StoredElement", "");
@@ -39,24 +55,34 @@ STREAMDSL_DETAIL_COLD inline void write_element(Module& module, const ir::Resour
                 ");\n}\n\nvoid store_element(uint64_t base, uint number, Element element) {\n", at, stores, "}\n\n"});
 }
 
-// Writes combine(left, right).
-STREAMDSL_DETAIL_COLD inline void write_operator(Module& module, const ir::Program& function) {
+// Writes an operator or predicate, and returns its call on `left` and `right`. A field's number follows `result`.
+STREAMDSL_DETAIL_COLD inline Text write_operation(Module& module, const ir::Program& function, Text result) {
   FunctionWriter::write(module, function, "operation");
   Text passed = "";
   for (const ir::Instruction& instruction : function) {
     if (instruction.op == Op::element) {
-      extend(passed, ", ",
-             {instruction.resource == 0   ? "result"
-              : instruction.resource == 1 ? "left"
-                                          : "right",
-              ".f", instruction.part});
+      const Text names[] = {result, "left.f", "right.f"};
+      extend(passed, ", ", {names[instruction.resource], instruction.part});
     }
   }
-  module.write({"Element combine(Element left, Element right) {\n  Element result = left;\n  operation(", passed,
-                ");\n  return result;\n}\n\n"});
+  return join({"operation(", passed, ");"});
 }
 
-// Writes source(number). With no kernel, it reads the dense buffer that is custom argument 0.
+// Writes combine(left, right).
+STREAMDSL_DETAIL_COLD inline void write_operator(Module& module, const ir::Program& function) {
+  const Text call = write_operation(module, function, "result.f");
+  module.write({"Element combine(Element left, Element right) {\n  Element result = left;\n  ", call,
+                "\n  return result;\n}\n\n"});
+}
+
+// Writes keeps(element).
+STREAMDSL_DETAIL_COLD inline void write_predicate(Module& module, const ir::Program& function) {
+  const Text call = write_operation(module, function, "kept");
+  module.write({"bool keeps(Element left) {\n  bool kept0 = false;\n  ", call, "\n  return kept0;\n}\n\n"});
+}
+
+// Writes source(number), and source_at(position) if there is a kernel. With none, it reads the dense buffer that is
+// custom argument 0.
 STREAMDSL_DETAIL_COLD inline void write_source(Module& module, const KernelInfo* kernel) {
   module.argument(Quantity::count, Type::u32);
   if (kernel == nullptr) {
@@ -71,10 +97,9 @@ STREAMDSL_DETAIL_COLD inline void write_source(Module& module, const KernelInfo*
       extend(fields, ", ", {"operands.", element_name(*kernel->program, element)});
     }
   }
-  module.write(
-      {"Element source(uint number) {\n  const uvec4 at = position_of(number);\n  Operands operands = load(at);\n"
-       "  run(at, operands);\n  return Element(",
-       fields, ");\n}\n\n"});
+  module.write({"Element finish_source(uvec4 at, Operands operands) {\n  run(at, operands);\n  return Element(", fields,
+                ");\n}\n\nElement source_at(uvec4 at) { return finish_source(at, load(at)); }\n"
+                "Element source(uint number) { return source_at(position_of(number)); }\n\n"});
 }
 
 }  // namespace streamdsl::detail::glsl

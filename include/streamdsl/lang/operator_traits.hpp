@@ -12,9 +12,13 @@
 
 namespace streamdsl::detail {
 
+// For the library's own operators.
+template <class Operator>
+inline constexpr bool is_commuting = false;
+
 template <class Operator>
 struct OperatorTraits {
-  static constexpr bool commutes = false;
+  static constexpr bool commutes = is_commuting<Operator>;
   static constexpr const Operator& generic(const Operator& op) { return op; }
 };
 

@@ -134,6 +134,9 @@ class Stream : public detail::Elements<T, const T, N> {
     return copy;
   }
 
+  // For the library's calls that give a stream other storage.
+  friend Window& replaceable_window_of(Stream& stream) { return stream.window_; }
+
  private:
   static Window nothing() noexcept { return {nullptr, {0, sizeof(T), {N, {}}, {}}}; }
 

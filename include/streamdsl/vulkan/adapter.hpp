@@ -18,9 +18,10 @@ struct Adapter {
   std::string name;
   bool software = false;
   bool portability_subset = false;
-  bool float_atomics = false;  // VK_EXT_shader_atomic_float
+  OptionalExtensions extensions;
   std::uint32_t queue_family = VK_QUEUE_FAMILY_IGNORED;
   VkPhysicalDeviceProperties properties{};
+  VkPhysicalDeviceVulkan11Properties properties11{};
   VkPhysicalDeviceVulkan12Properties properties12{};
   VkPhysicalDeviceMemoryProperties memory{};
 };
@@ -91,15 +92,18 @@ STREAMDSL_DETAIL_COLD inline bool describe_if_usable(VkPhysicalDevice device, Ad
   }
   auto properties = blank<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
   adapter.properties12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES;
-  properties.pNext = &adapter.properties12;
+  adapter.properties11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES;
+  adapter.properties11.pNext = &adapter.properties12;
+  properties.pNext = &adapter.properties11;
   vkGetPhysicalDeviceProperties2(device, &properties);
   vkGetPhysicalDeviceMemoryProperties(device, &adapter.memory);
 
   const ExtensionList extensions(device);
   adapter.portability_subset = extensions.contains(portability_subset_extension);
-  adapter.float_atomics = extensions.contains(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
+  adapter.extensions = {extensions.contains(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME),
+                        extensions.contains(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)};
   adapter.queue_family = find_compute_family(device);
-  return adapter.queue_family != VK_QUEUE_FAMILY_IGNORED && Features(device, false).suffice();
+  return adapter.queue_family != VK_QUEUE_FAMILY_IGNORED && Features(device, {}).suffice();
 }
 
 }  // namespace streamdsl::detail::vulkan

@@ -28,10 +28,10 @@ inline bool is_out_of_memory(VkResult result) {
 class Context {
  public:
   STREAMDSL_DETAIL_COLD Context(const Adapter& adapter, const Options& options) : adapter_(adapter) {
-    const bool float_atomics = adapter.float_atomics && !options.minimum_limits;
-    const Features features(adapter.handle, float_atomics);
+    const OptionalExtensions optional = options.minimum_limits ? OptionalExtensions{} : adapter.extensions;
+    const Features features(adapter.handle, optional);
     target_ = make_target(adapter, features, options.minimum_limits);
-    create_device(features, float_atomics);
+    create_device(features, optional);
     functions_.load(device_);
     if (options.patch_functions != nullptr) {
       options.patch_functions(functions_);
@@ -74,19 +74,22 @@ class Context {
   }
 
  private:
-  STREAMDSL_DETAIL_COLD void create_device(const Features& features, bool float_atomics) {
+  STREAMDSL_DETAIL_COLD void create_device(const Features& features, OptionalExtensions optional) {
     const float priority = 1;
     auto queue = blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
     queue.queueFamilyIndex = adapter_.queue_family;
     queue.queueCount = 1;
     queue.pQueuePriorities = &priority;
-    const char* extensions[2] = {};
+    const char* extensions[3] = {};
     auto info = blank<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
     info.pNext = &features.core;
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queue;
     info.ppEnabledExtensionNames = extensions;
-    if (float_atomics) {
+    if (optional.subgroup_control) {
+      extensions[info.enabledExtensionCount++] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
+    }
+    if (optional.float_atomics) {
       extensions[info.enabledExtensionCount++] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME;
     }
     if (adapter_.portability_subset) {

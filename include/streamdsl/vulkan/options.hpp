@@ -23,7 +23,7 @@ STREAMDSL_DETAIL_COLD inline bool environment_asks_for_minimum_limits() {
 }
 
 struct Options {
-  // Offer shaders only the limits that every device has, and no float atomics.
+  // Offer shaders only the limits that every device has, no optional extension, and groups that stall.
   bool minimum_limits = environment_asks_for_minimum_limits();
   // Called once on the loaded table, before its first use.
   void (*patch_functions)(Functions&) = nullptr;

@@ -67,7 +67,7 @@ class Pipelines {
     if (const Pipeline* const found = find(key)) {
       return *found;
     }
-    VkPipeline handle = create(glsl::compile(shader.source));
+    VkPipeline handle = create(glsl::compile(shader.source), shader.interface.full_subgroups);
     auto* const pipeline = new Pipeline{key, bucket.first.load(), shader.interface};
     pipeline->handle.adopt(context_.device(), handle, context_.vk().destroy_pipeline);
     bucket.first.store(pipeline);
@@ -83,7 +83,7 @@ class Pipelines {
     std::mutex mutex;
   };
 
-  VkPipeline create(const std::vector<std::uint32_t>& spirv) {
+  VkPipeline create(const std::vector<std::uint32_t>& spirv, bool full_subgroups) {
     const Functions& vk = context_.vk();
     auto code = blank<VkShaderModuleCreateInfo>(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     code.codeSize = spirv.size() * sizeof(std::uint32_t);
@@ -93,6 +93,9 @@ class Pipelines {
                    "load a shader");
     auto info = blank<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
     info.stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
+    if (full_subgroups) {
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT;
+    }
     info.stage.stage = VK_SHADER_STAGE_COMPUTE_BIT;
     info.stage.module = shader.get();
     info.stage.pName = "main";

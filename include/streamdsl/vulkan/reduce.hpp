@@ -1,4 +1,4 @@
-// Folds a source into one host value: tiles into partial results, and those likewise, until one is left.
+// Folds a source into one value: tiles into partial results, and those likewise, until one is left.
 #pragma once
 
 #include <cstdint>
@@ -7,29 +7,30 @@
 #include "streamdsl/glsl/embedded/reduce.hpp"
 #include "streamdsl/glsl/splice.hpp"
 #include "streamdsl/glsl/tuning.hpp"
-#include "streamdsl/ir/hash.hpp"
-#include "streamdsl/vulkan/binding.hpp"
+#include "streamdsl/vulkan/primitive.hpp"
 
 namespace streamdsl::detail::vulkan {
 
 class Reducer {
  public:
   STREAMDSL_DETAIL_COLD Reducer(Runtime& runtime, const OperatorInfo& op)
-      : runtime_(runtime), op_(op), element_(op.kernel->program->resources[0]) {
-    const glsl::Target& target = runtime.target();
-    const std::int64_t fitting = target.shared_bytes / glsl::held_bytes(element_);
-    threads_ = static_cast<std::int64_t>(
-        std::bit_floor(static_cast<std::uint64_t>(least(least(glsl::tuning::threads, target.group_size), fitting))));
-  }
+      : runtime_(runtime),
+        op_(op),
+        element_(op.kernel->program->resources[0]),
+        threads_(glsl::fitting_threads(runtime.target(), glsl::tuning::threads, glsl::held_bytes(element_))) {}
 
   STREAMDSL_DETAIL_COLD void reduce(const Launch& source, void* result) const {
     Readback readback(runtime_, element_.element_size);
-    std::shared_ptr<Buffer> partials = fold(&source, source.extents, 0, readback.address());
+    reduce_on_device(source, readback.address());
+    readback.read(result);
+  }
+
+  STREAMDSL_DETAIL_COLD void reduce_on_device(const Launch& source, std::uint64_t result) const {
+    std::shared_ptr<Buffer> partials = fold(&source, source.extents, 0, result);
     while (partials) {
       const Axes count{1, {static_cast<std::int64_t>(partials->bytes() / element_.element_size)}};
-      partials = fold(nullptr, count, partials->address(), readback.address());
+      partials = fold(nullptr, count, partials->address(), result);
     }
-    readback.read(result);
   }
 
  private:
@@ -37,12 +38,8 @@ class Reducer {
   STREAMDSL_DETAIL_COLD std::shared_ptr<Buffer> fold(const Launch* source, const Axes& extents, std::uint64_t elements,
                                                      std::uint64_t total) const {
     const std::int64_t tile = threads_ * glsl::tuning::fold_items;
-    const Boxes boxes(extents, Axes::filled(extents.rank, 1),
-                      least(most_instances, runtime_.target().group_count * tile));
-    std::int64_t tiles = 0;
-    for (std::int64_t number = 0; number < boxes.size(); ++number) {
-      tiles += divide_up(boxes[number].units.product(), tile);
-    }
+    const Boxes boxes = tiled_boxes(extents, tile, runtime_.target().group_count);
+    const std::int64_t tiles = count_tiles(boxes, tile);
     const Pipeline& shader = pipeline(source);
     std::shared_ptr<Buffer> partials = tiles == 1 ? nullptr : runtime_.allocate(bytes(tiles));
     std::uint64_t results = partials ? partials->address() : total;
@@ -52,7 +49,7 @@ class Reducer {
       const std::uint64_t read = source == nullptr ? bytes(count) : 0;
       const std::uint64_t written = bytes(divide_up(count, tile));
       binding.dispatch(shader, divide_up(count, tile), {elements, results},
-                       {{elements, elements + read, false}, {results, results + written, true}});
+                       {reading(elements, read), writing(results, written)});
       elements += read;
       results += written;
     }
@@ -64,26 +61,16 @@ class Reducer {
   }
 
   STREAMDSL_DETAIL_COLD const Pipeline& pipeline(const Launch* source) const {
-    const bool wide = source != nullptr && needs_wide_offsets(*source, runtime_.target());
-    std::uint64_t key = ir::mix(op_.kernel->program->hash, 0x100U + (wide ? 1 : 0) + (op_.commutes() ? 2 : 0));
-    if (source != nullptr) {
-      key = ir::mix(ir::mix(key, source->kernel->program->hash), static_cast<std::uint64_t>(source->kernel->rank));
-    }
-    if (const Pipeline* const found = runtime_.find_pipeline(key)) {
-      return *found;
-    }
-    glsl::Module module(runtime_.target(), wide);
-    glsl::write_element(module, element_);
-    glsl::write_operator(module, *op_.kernel->program);
-    glsl::write_source(module, source == nullptr ? nullptr : source->kernel);
-    module.custom(1, Type::u64, "results");
-    module.constant("THREADS", threads_);
-    module.constant("ITEMS", glsl::tuning::fold_items);
-    const auto batch = static_cast<std::uint64_t>(most(1, glsl::tuning::fold_batch_bytes / glsl::held_bytes(element_)));
-    module.constant("BATCH", least(glsl::tuning::fold_items, static_cast<std::int64_t>(std::bit_floor(batch))));
-    module.flag("COMMUTES", op_.commutes());
-    module.include(glsl::embedded::reduce, "reduce");
-    return runtime_.add_pipeline(key, module.finish(threads_));
+    return Variant(runtime_, Primitive::reduce, source, &op_).pipeline(threads_, [&](glsl::Module& module) {
+      glsl::write_element(module, element_);
+      glsl::write_operator(module, *op_.kernel->program);
+      glsl::write_source(module, source == nullptr ? nullptr : source->kernel);
+      module.custom(1, Type::u64, "results");
+      module.constant("ITEMS", glsl::tuning::fold_items);
+      module.constant("BATCH", glsl::fold_batch(element_));
+      module.flag("COMMUTES", op_.commutes());
+      module.include(glsl::embedded::reduce, "reduce");
+    });
   }
 
   Runtime& runtime_;

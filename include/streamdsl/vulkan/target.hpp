@@ -34,6 +34,15 @@ inline void set_features(glsl::Target& target, const Features& features) {
   target.shared_float64_add = features.float_atomics.shaderSharedFloat64AtomicAdd == VK_TRUE;
 }
 
+// Only a pipeline that asks for full subgroups is sure to get the size that the device reports.
+inline std::uint32_t usable_subgroup_size(const VkPhysicalDeviceVulkan11Properties& device, const Features& features) {
+  constexpr VkSubgroupFeatureFlags needed =
+      VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
+  const bool usable = features.subgroups.computeFullSubgroups == VK_TRUE && device.subgroupSize >= 4 &&
+                      (device.subgroupSupportedOperations & needed) == needed;
+  return usable ? device.subgroupSize : 0;
+}
+
 inline void set_limits(glsl::Target& target, const VkPhysicalDeviceLimits& limits) {
   const auto lesser = [](std::uint32_t a, std::uint32_t b) { return a < b ? a : b; };
   constexpr std::uint32_t glslang_group_size = 1024;
@@ -51,6 +60,7 @@ inline void set_minimum_limits(glsl::Target& target) {
   target.group_size = 128;
   target.group_count = 65535;
   target.narrow_span = 1024;
+  target.stalls = true;
 }
 
 STREAMDSL_DETAIL_COLD inline glsl::Target make_target(const Adapter& adapter, const Features& features,
@@ -59,6 +69,7 @@ STREAMDSL_DETAIL_COLD inline glsl::Target make_target(const Adapter& adapter, co
   set_features(target, features);
   target.preserve_specials32 = adapter.properties12.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
   target.preserve_specials64 = adapter.properties12.shaderSignedZeroInfNanPreserveFloat64 == VK_TRUE;
+  target.subgroup_size = usable_subgroup_size(adapter.properties11, features);
   target.fused_fma = is_known_to_fuse(adapter);
   target.exact_division = adapter.software;
   target.cuts_loops = adapter.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
