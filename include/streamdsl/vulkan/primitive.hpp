@@ -30,7 +30,7 @@ class Variant {
                                 std::uint64_t traits = 0)
       : runtime_(runtime),
         wide_(source != nullptr && needs_wide_offsets(*source, runtime.target())),
-        key_(ir::mix(static_cast<std::uint64_t>(primitive), traits << 1 | (wide_ ? 1 : 0))) {
+        key_(ir::mix(0, traits << 9 | static_cast<std::uint64_t>(primitive) << 1 | (wide_ ? 1 : 0))) {
     if (op != nullptr) {
       key_ = ir::mix(ir::mix(key_, op->kernel->program->hash), op->commutes() ? 1 : 0);
     }
