@@ -4,6 +4,7 @@
 #include "streamdsl/algorithm/extremes.hpp"
 #include "streamdsl/algorithm/filter.hpp"
 #include "streamdsl/algorithm/histogram.hpp"
+#include "streamdsl/algorithm/push.hpp"
 #include "streamdsl/algorithm/reduce.hpp"
 #include "streamdsl/algorithm/reduce_into.hpp"
 #include "streamdsl/algorithm/scan.hpp"

@@ -157,6 +157,19 @@ TEST_CASE("the manual's groups", "[docs]") {
   CHECK(x.to_vector() == expected);
 }
 
+constexpr auto repeat = sd::kernel([](sd::Instance it, sd::In<int> value, sd::In<int> times, sd::Push<int> out) {
+  for ([[maybe_unused]] auto copy : it.range(times)) {
+    out.push(value);
+  }
+});
+
+TEST_CASE("the manual's variable output", "[docs]") {
+  sd::Stream<int> values{7, 8, 9}, times{2, 0, 3}, repeated;
+  repeat(values, times, repeated);  // 7, 7, 9, 9, 9
+
+  CHECK(repeated.to_vector() == Ints{7, 7, 9, 9, 9});
+}
+
 constexpr auto add = sd::kernel([](sd::In<float> a, sd::In<float> b, sd::Out<float> c) { c = a + b; });
 
 TEST_CASE("a Brook+ program, ported", "[docs]") {
@@ -169,17 +182,14 @@ TEST_CASE("a Brook+ program, ported", "[docs]") {
   CHECK(host_c == Floats(200, 3));
 }
 
-constexpr auto keep_positive = sd::kernel([](sd::In<float> x, sd::Scatter<int> used, sd::Scatter<float> kept) {
-  sd::if_(x > 0, [&] { kept(sd::atomic_add(used(0), 1)) = x; });
-});
+constexpr auto keep_positive =
+    sd::kernel([](sd::In<float> x, sd::Push<float> kept) { sd::if_(x > 0, [&] { kept.push(x); }); });
 
-TEST_CASE("the stand-in for vout", "[docs]") {
-  sd::Stream<float> values{3, -1, 4, -1, 5}, kept(values.size());
-  sd::Stream<int> used(1);
-  keep_positive(values, used, kept);
-  auto results = kept.domain(0, used.to_vector()[0]);  // 3, 4 and 5, in any order.
+TEST_CASE("a vout, ported", "[docs]") {
+  sd::Stream<float> values{3, -1, 4, -1, 5}, kept;
+  keep_positive(values, kept);  // 3, 4, 5
 
-  CHECK_THAT(results.to_vector(), Catch::Matchers::UnorderedEquals(Floats{3, 4, 5}));
+  CHECK(kept.to_vector() == Floats{3, 4, 5});
 }
 
 constexpr auto sum_rows = sd::kernel([](sd::Instance it, sd::Gather<float, 2> matrix, sd::Out<float> sums) {

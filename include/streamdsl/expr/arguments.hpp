@@ -11,6 +11,12 @@
 
 namespace streamdsl::detail {
 
+// A stream, unlike a view or a const stream, can be given other storage.
+template <class X>
+concept Resizable = requires(X& x) {
+  replaceable_window_of(x);
+};
+
 // Fills the place of a parameter that takes no argument.
 struct NoArgument {};
 
@@ -51,7 +57,13 @@ class Argument<Declared, X, true> {
   }();
 
   static constexpr bool has_right_type() {
-    if constexpr (role == ir::Role::uniform || (role == ir::Role::input && OnHost<Given>)) {
+    if constexpr (Traits::pushes) {
+      constexpr bool resizable = is_stream && Resizable<X> && given_rank == 1;
+      static_assert(resizable,
+                    "streamdsl: a Push<T> resizes its argument, so it takes a Stream<T> of rank 1 that is not const "
+                    "and not a view");
+      return resizable;
+    } else if constexpr (role == ir::Role::uniform || (role == ir::Role::input && OnHost<Given>)) {
       constexpr bool converts = OnHost<Given> && is_assignable<Given, T>;
       static_assert(converts, "streamdsl: a Uniform<T> takes a host value that converts to T without narrowing");
       return converts;
@@ -98,7 +110,7 @@ class Argument<Declared, X, true> {
  public:
   static constexpr bool valid = check();
   using Held = decltype(hold(std::declval<Call&>(), std::declval<X&>()));
-  using Input = std::conditional_t<role == ir::Role::input && !is_stream, Held, Direct>;
+  using Input = std::conditional_t<role == ir::Role::input && !is_stream, Held, typename Traits::Input>;
   static constexpr int output_rank = role == ir::Role::output || role == ir::Role::in_out ? given_rank : 0;
   static constexpr int input_rank = role == ir::Role::input ? given_rank : 0;
 

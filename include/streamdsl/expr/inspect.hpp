@@ -31,6 +31,15 @@ constexpr int lowest_rank(TypeList<Declared...> /*signature*/) {
   return highest_of({ir::survey_of<DirectTracer<F>>.least_rank, pinned_domain_rank<Declared>()...});
 }
 
+template <class F, class... Declared>
+constexpr const ir::Program& program_that_runs(TypeList<Declared...> /*signature*/) {
+  if constexpr ((ParameterOf<Declared>::pushes || ...)) {
+    return ir::program_of<FinalTracer<DirectTracer<F>>>;
+  } else {
+    return ir::program_of<DirectTracer<F>>;
+  }
+}
+
 }  // namespace detail
 
 /// The compute shader that evaluates an expression on a current desktop GPU.
@@ -44,7 +53,7 @@ std::string glsl(const X& /*expression*/) {
 template <class F>
 std::string glsl(const Kernel<F>& /*kernel*/) {
   constexpr int rank = detail::lowest_rank<F>(detail::SignatureOf<F>{});
-  return detail::shader_text(detail::ir::program_of<detail::DirectTracer<F>>, rank);
+  return detail::shader_text(detail::program_that_runs<F>(detail::SignatureOf<F>{}), rank);
 }
 
 /// That shader, compiled for Vulkan 1.2.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <type_traits>
@@ -45,26 +46,32 @@ inline Domain implied_domain(const Call& call, std::span<const ArgumentShape> sh
   return {Axes::filled(end.rank, 0), end};
 }
 
-STREAMDSL_DETAIL_SMALL inline void run_kernel(Call& call, const KernelInfo& kernel, const Domain& chosen,
-                                              std::initializer_list<ArgumentShape> shapes) {
+// The domain of a call, which every elementwise argument must fit.
+STREAMDSL_DETAIL_SMALL inline Domain checked_domain(const Call& call, const Domain& chosen,
+                                                    std::initializer_list<ArgumentShape> shapes) {
   const Domain domain = chosen.end.rank != 0 ? chosen : implied_domain(call, shapes);
   for (const ArgumentShape& shape : shapes) {
     if (shape.extents.rank != 0) {
       call.check_shape(shape.number, shape.extents, shape.written, domain.end, chosen.end.rank != 0);
     }
   }
-  call.run(kernel, domain.begin, domain.end);
+  return domain;
 }
 
 // Binds the arguments strictly from left to right, by being built with braces.
 struct Launcher {
   template <class... Arguments>
-  Launcher(Call& call, const KernelInfo& kernel, const Domain& domain, const Arguments&... arguments) {
-    run_kernel(call, kernel, domain, {arguments.shape...});
+  Launcher(Call& call, const KernelInfo& kernel, const Domain& chosen, const Arguments&... arguments) {
+    const Domain domain = checked_domain(call, chosen, {arguments.shape...});
+    call.run(kernel, domain.begin, domain.end);
   }
 };
 
 inline namespace STREAMDSL_DETAIL_ISA {
+
+// Defined in algorithm/push.hpp, since it scans.
+template <class CountedTracer, int Rank, class Count = std::uint32_t>
+class PushingCall;
 
 // `Given` has an entry for every parameter.
 template <class F, int ChosenRank, class... Declared, class... Given>
@@ -73,7 +80,8 @@ void launch(const Domain& domain, TypeList<Declared...> /*signature*/, Given&...
     constexpr int output_rank = highest_of({Argument<Declared, Given>::output_rank...});
     constexpr int input_rank = highest_of({Argument<Declared, Given>::input_rank...});
     constexpr int rank = ChosenRank != 0 ? ChosenRank : output_rank != 0 ? output_rank : input_rank;
-    constexpr bool direct = (std::is_same_v<typename Argument<Declared, Given>::Input, Direct> && ...);
+    constexpr bool direct =
+        (std::is_same_v<typename Argument<Declared, Given>::Input, typename ParameterOf<Declared>::Input> && ...);
     using Tracer =
         KernelTracer<F, direct ? 0 : rank, TypeList<Declared...>, typename Argument<Declared, Given>::Input...>;
     constexpr const ir::Program& program = ir::program_of<Tracer>;
@@ -87,7 +95,9 @@ void launch(const Domain& domain, TypeList<Declared...> /*signature*/, Given&...
         "streamdsl: every Out and InOut must have the rank of the domain");
     static_assert(rank == 0 || axes_exist,
                   "streamdsl: the domain's rank does not match the axes or Group that the kernel uses");
-    if constexpr (axes_exist) {
+    if constexpr (axes_exist && (ParameterOf<Declared>::pushes || ...)) {
+      PushingCall<Tracer, rank>{}(domain, TypeList<Declared...>{}, given...);
+    } else if constexpr (axes_exist) {
       CallOf<Tracer::parameter_count> call("kernel");
       Launcher{call, cpu::kernel_info<&ir::program_of<Tracer>, rank>, domain,
                Argument<Declared, Given>(call, given)...};
@@ -123,8 +133,8 @@ struct KernelOver {
 template <class Lambda, class... Declared>
 constexpr bool check_signature(TypeList<Declared...> /*signature*/) {
   constexpr bool known = (ParameterOf<Declared>::known && ...);
-  static_assert(known,
-                "streamdsl: a kernel's parameters are In, Out, InOut, Uniform, Gather, Scatter, Instance or Group");
+  static_assert(
+      known, "streamdsl: a kernel's parameters are In, Out, InOut, Uniform, Gather, Scatter, Push, Instance or Group");
   if constexpr (known) {
     static_assert(std::is_void_v<std::invoke_result_t<Lambda, Declared...>>,
                   "streamdsl: a kernel returns nothing; write its result to an Out, or use sd::map");
@@ -135,7 +145,7 @@ constexpr bool check_signature(TypeList<Declared...> /*signature*/) {
 
 }  // namespace detail
 
-/// A captured statement kernel. Calls are asynchronous, and run in program order.
+/// A captured statement kernel. Calls are asynchronous, and run in program order. One with a Push waits.
 template <class F>
 class Kernel {
  public:

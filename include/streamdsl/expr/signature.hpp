@@ -6,21 +6,39 @@
 #include <utility>
 
 #include "streamdsl/expr/node.hpp"
+#include "streamdsl/ir/is_repeatable.hpp"
 #include "streamdsl/lang/group.hpp"
 #include "streamdsl/lang/instance.hpp"
 #include "streamdsl/lang/proxies.hpp"
+#include "streamdsl/lang/push.hpp"
 
 namespace streamdsl::detail {
 
+// Stands for an argument that is one parameter of the program. An In may be a whole expression instead.
+struct Direct {
+  static constexpr int parameter_count = 1;
+};
+
+// Stands for the argument of a Push, which is several.
+template <PushMethod Method>
+struct Pushing {
+  static constexpr PushMethod method = Method;
+  static constexpr int parameter_count = push_parameter_count(Method);
+};
+
 template <class Proxy>
 struct Parameter {
+  using Input = Direct;
   static constexpr bool known = false;
   static constexpr bool takes_argument = false;
+  static constexpr bool pushes = false;
 };
 
 struct Implicit {
+  using Input = Direct;
   static constexpr bool known = true;
   static constexpr bool takes_argument = false;
+  static constexpr bool pushes = false;
   static constexpr int rank = 0;
 };
 
@@ -28,8 +46,10 @@ struct Implicit {
 template <ir::Role Role, class T, int N>
 struct Explicit {
   using Element = T;
+  using Input = Direct;
   static constexpr bool known = true;
   static constexpr bool takes_argument = true;
+  static constexpr bool pushes = false;
   static constexpr ir::Role role = Role;
   static constexpr int rank = N;
 };
@@ -45,6 +65,12 @@ template <class T, int N> struct Parameter<Gather<T, N>> : Explicit<ir::Role::ga
 template <class T, int N> struct Parameter<Scatter<T, N>> : Explicit<ir::Role::scatter, T, N> {};
 // clang-format on
 
+template <class T>
+struct Parameter<Push<T>> : Explicit<ir::Role::scatter, T, 1> {
+  using Input = Pushing<PushMethod::counted>;
+  static constexpr bool pushes = true;
+};
+
 template <class Declared>
 using ParameterOf = Parameter<std::remove_cvref_t<Declared>>;
 
@@ -57,11 +83,6 @@ TypeList<Declared...> declared_parameters(Result (Lambda::*)(Declared...) const)
 template <class F>
 using SignatureOf = decltype(detail::declared_parameters(&F::operator()));
 
-// Stands for an argument that is one parameter of the program. An In may be a whole expression instead.
-struct Direct {
-  static constexpr int parameter_count = 1;
-};
-
 // Makes the proxy for one parameter. It is kept here, in case the lambda takes it by reference.
 template <class Declared, class Input>
 class ProxyMaker {
@@ -73,7 +94,9 @@ class ProxyMaker {
       return &cursor.builder;
     } else {
       using T = typename Traits::Element;
-      if constexpr (!std::is_same_v<Input, Direct>) {
+      if constexpr (Traits::pushes) {
+        return Pusher<T>(cursor.builder, Input::method);
+      } else if constexpr (!std::is_same_v<Input, Direct>) {
         return read_as<T>(Input::lower(cursor, NoScope{}));
       } else if constexpr (is_elementwise(Traits::role)) {
         return declare_element<T>(cursor.builder, Traits::role);
@@ -91,7 +114,7 @@ class ProxyMaker {
   [[nodiscard]] constexpr Proxy make() const {
     if constexpr (!Traits::takes_argument) {
       return Proxy(*declaration_);
-    } else if constexpr (std::is_same_v<Declaration, Memory>) {
+    } else if constexpr (Traits::pushes || std::is_same_v<Declaration, Memory>) {
       return Proxy(declaration_);
     } else {
       return Proxy(Bound{declaration_.at});
@@ -121,7 +144,7 @@ struct InvokeWithProxies {
   }
 };
 
-// `Rank` is 0 when every input is Direct, so that one capture serves all ranks.
+// `Rank` is 0 when no input is an expression, so that one capture serves all ranks.
 template <class F, int Rank, class Signature, class... Inputs>
 struct KernelTracer;
 
@@ -137,13 +160,25 @@ struct KernelTracer<F, Rank, TypeList<Declared...>, Inputs...> {
   }
 };
 
-template <class Declared>
-using AlwaysDirect = Direct;
-
 template <class F, class... Declared>
-KernelTracer<F, 0, TypeList<Declared...>, AlwaysDirect<Declared>...> direct_tracer(TypeList<Declared...>);
+KernelTracer<F, 0, TypeList<Declared...>, typename ParameterOf<Declared>::Input...> direct_tracer(
+    TypeList<Declared...>);
 
 template <class F>
 using DirectTracer = decltype(detail::direct_tracer<F>(SignatureOf<F>{}));
+
+// A kernel that pushes is first captured for the counted method, which shows whether that method will serve.
+template <class Tracer>
+inline constexpr PushMethod push_method_of = ir::is_repeatable(ir::program_of<Tracer>) ? PushMethod::counted
+                                                                                       : PushMethod::logged;
+
+template <PushMethod Method, class F, int Rank, class... Declared, class... Inputs>
+KernelTracer<F, Rank, TypeList<Declared...>,
+             std::conditional_t<ParameterOf<Declared>::pushes, Pushing<Method>, Inputs>...>
+    with_method(KernelTracer<F, Rank, TypeList<Declared...>, Inputs...>);
+
+// The capture that runs.
+template <class Tracer>
+using FinalTracer = decltype(detail::with_method<push_method_of<Tracer>>(Tracer{}));
 
 }  // namespace streamdsl::detail

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "streamdsl/lang/proxies.hpp"
+#include "streamdsl/lang/push.hpp"
 #include "streamdsl/stream/view.hpp"
 
 namespace streamdsl {
@@ -25,6 +26,7 @@ class Stream : public detail::Elements<T, const T, N> {
   using Uniform = streamdsl::Uniform<T>;
   using Gather = streamdsl::Gather<T, N>;
   using Scatter = streamdsl::Scatter<T, N>;
+  using Push = streamdsl::Push<T>;
 
   /// An empty stream, which takes the device of whatever is assigned to it.
   Stream() noexcept : Base(nothing()) {}

@@ -1,0 +1,91 @@
+// Calls a statement kernel that has Push parameters.
+#pragma once
+
+#include "streamdsl/algorithm/push_counted.hpp"
+#include "streamdsl/algorithm/push_job.hpp"
+#include "streamdsl/algorithm/push_logged.hpp"
+#include "streamdsl/expr/kernel.hpp"
+
+namespace streamdsl::detail {
+inline namespace STREAMDSL_DETAIL_ISA {
+
+// The run for a signature, given the element types of the Push parameters found so far.
+template <class Count, class... Pushed>
+LoggedRun<Count, Pushed...> logged_run_for(PushJob<Count>& job, TypeList<> /*rest*/, TypeList<Pushed...> /*found*/) {
+  return LoggedRun<Count, Pushed...>(job);
+}
+
+template <class Count, class Next, class... Rest, class... Pushed>
+auto logged_run_for(PushJob<Count>& job, TypeList<Next, Rest...> /*rest*/, TypeList<Pushed...> found) {
+  if constexpr (ParameterOf<Next>::pushes) {
+    return logged_run_for(job, TypeList<Rest...>{}, TypeList<Pushed..., typename ParameterOf<Next>::Element>{});
+  } else {
+    return logged_run_for(job, TypeList<Rest...>{}, found);
+  }
+}
+
+template <class CountedTracer, int Rank, class Count>
+class PushingCall {
+  using Tracer = FinalTracer<CountedTracer>;
+  static constexpr PushMethod method = push_method_of<CountedTracer>;
+
+ public:
+  template <class... Declared, class... Given>
+  void operator()(const Domain& chosen, TypeList<Declared...> signature, Given&... given) {
+    Starter{*this, chosen, signature, Noted<Declared, Given>(*this, given)...};
+  }
+
+ private:
+  // An argument that tells the job what it writes.
+  template <class Declared, class Given>
+  struct Noted : Argument<Declared, Given> {
+    Noted(PushingCall& owner, Given& given) : Argument<Declared, Given>(owner.call_, given) {
+      if constexpr (ParameterOf<Declared>::pushes) {
+        owner.note_target(replaceable_window_of(given));
+      } else if constexpr (ParameterOf<Declared>::takes_argument) {
+        if constexpr (is_written(ParameterOf<Declared>::role)) {
+          owner.template note_side_effect<ElementOf<Given>, rank_of<Given>>();
+        }
+      }
+    }
+  };
+
+  // Binds the arguments strictly from left to right, by being built with braces.
+  struct Starter {
+    template <class Signature, class... Arguments>
+    Starter(PushingCall& owner, const Domain& chosen, Signature signature, const Arguments&... arguments) {
+      owner.run(checked_domain(owner.call_, chosen, {arguments.shape...}), signature);
+    }
+  };
+
+  [[nodiscard]] int last_parameter() { return call_.reserve(0) - 1; }
+
+  void note_target(Window& stream) {
+    job_.targets.push_back({&stream, call_.argument, last_parameter()});
+    call_.reserve(push_parameter_count(method) - 1);
+  }
+
+  template <class T, int N>
+  void note_side_effect() {
+    job_.side_effects.push_back({last_parameter(), &expression_kernel<T, N, StreamLeaf<T, N>>});
+  }
+
+  template <class Signature>
+  void run(const Domain& domain, [[maybe_unused]] Signature signature) {
+    job_.prepare(cpu::kernel_info<&ir::program_of<Tracer>, Rank>, domain.begin, domain.end);
+    if (job_.instance_count() == 0) {
+      job_.find_room_for_results();
+    } else if constexpr (method == PushMethod::counted) {
+      CountedRun<PushJob<Count>>(job_).run();
+    } else {
+      logged_run_for(job_, signature, TypeList<>{}).run();
+    }
+    job_.hand_over_results();
+  }
+
+  CallOf<Tracer::parameter_count> call_{"kernel"};
+  PushJob<Count> job_{call_};
+};
+
+}  // namespace STREAMDSL_DETAIL_ISA
+}  // namespace streamdsl::detail
