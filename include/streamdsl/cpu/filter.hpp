@@ -48,6 +48,20 @@ inline std::int64_t compact(std::byte* to, const std::byte* from, const std::byt
   return kept;
 }
 
+// Eight flags add up in the top byte of one product.
+inline std::int64_t count_passed(const std::byte* passed, std::int64_t count) {
+  std::int64_t total = 0;
+  for (; count >= 8; count -= 8, passed += 8) {
+    std::uint64_t flags = 0;
+    std::memcpy(&flags, passed, sizeof flags);
+    total += static_cast<std::int64_t>(flags * 0x0101010101010101 >> 56);
+  }
+  for (std::int64_t item = 0; item < count; ++item) {
+    total += static_cast<std::int64_t>(passed[item]);
+  }
+  return total;
+}
+
 // The carry is the number of elements kept so far.
 class Filter final : Relay {
  public:
@@ -86,7 +100,8 @@ class Filter final : Relay {
       const std::byte* const elements =
           reader_.read(tile.first + done, count, tile.scratch, tile.scratch + block_offset_);
       run_packed(predicate_.kernel->run_native, predicate_, count, passed, elements);
-      kept += compact(tile.scratch + kept_offset_ + kept * size_, elements, passed, count, size_);
+      kept += capacity_ == 0 ? count_passed(passed, count)
+                             : compact(tile.scratch + kept_offset_ + kept * size_, elements, passed, count, size_);
     }
     number_at(total) = number_at(tile.scratch) = kept;
   }

@@ -11,27 +11,51 @@
 
 namespace streamdsl::detail::cpu {
 
-// Indices are read as unsigned, so that a negative one is too large. One that is dropped adds zero to bin 0.
-template <int Copies>
-void count_indices(std::uint64_t* table, std::uint32_t bins, const std::uint32_t* indices, std::int64_t count) {
-  const auto add = [=](std::uint32_t index, std::int64_t copy, std::uint64_t amount) {
+// Indices are read as unsigned, so that a negative one is too large.
+struct CountTable {
+  std::uint64_t* counts;
+  std::uint32_t bins;
+  std::size_t copies;  // Of each count, side by side.
+
+  // An index that is dropped adds zero to bin 0: a branch could be mispredicted.
+  void add(std::uint32_t index, std::size_t copy, std::uint64_t amount) const {
     const std::uint64_t inside = 0 - std::uint64_t{index < bins};
-    (table + copy)[(index & inside) * Copies] += amount & inside;
-  };
-  for (; count >= tuning::histogram_run; count -= tuning::histogram_run, indices += tuning::histogram_run) {
-    if (std::memcmp(indices, indices + 1, (tuning::histogram_run - 1) * sizeof *indices) == 0) {
-      add(indices[0], 0, tuning::histogram_run);
-      continue;
+    counts[(index & inside) * copies + copy] += amount & inside;
+  }
+};
+
+// A quick look at a run shows whether its indices are all equal, or all in range.
+template <std::size_t Copies>
+void count_run(const CountTable table, const std::uint32_t* indices) {
+  std::uint32_t differing = 0;
+  std::uint32_t outside = 0;
+  for (std::size_t item = 0; item < tuning::histogram_run; ++item) {
+    differing |= indices[item] ^ indices[0];
+    outside |= std::uint32_t{indices[item] >= table.bins};
+  }
+  if (differing == 0) {
+    table.add(indices[0], 0, tuning::histogram_run);
+  } else if (outside != 0) {
+    for (std::size_t item = 0; item < tuning::histogram_run; ++item) {
+      table.add(indices[item], item % Copies, 1);
     }
-    for (std::int64_t item = 0; item < tuning::histogram_run; item += Copies) {
+  } else {
+    for (std::size_t item = 0; item < tuning::histogram_run; item += Copies) {
+      __builtin_prefetch(host_pointer<void>(host_address(indices + item) + tuning::prefetch_bytes));
 #pragma GCC unroll 8
-      for (int copy = 0; copy < Copies; ++copy) {
-        add(indices[item + copy], copy, 1);
+      for (std::size_t copy = 0; copy < Copies; ++copy) {
+        ++(table.counts + copy)[indices[item + copy] * Copies];
       }
     }
   }
+}
+
+inline void count_indices(const CountTable& table, const std::uint32_t* indices, std::int64_t count) {
+  for (; count >= tuning::histogram_run; count -= tuning::histogram_run, indices += tuning::histogram_run) {
+    (table.copies == 1 ? count_run<1> : count_run<tuning::histogram_copies>)(table, indices);
+  }
   for (std::int64_t item = 0; item < count; ++item) {
-    add(indices[item], 0, 1);
+    table.add(indices[item], 0, 1);
   }
 }
 
@@ -75,15 +99,14 @@ class Histogram {
 
   void count_part(std::int64_t part, std::byte* scratch) const {
     std::memset(table_of(part), 0, static_cast<std::size_t>(bins_ * copies_ * count_size));
-    const auto reachable_bins = static_cast<std::uint32_t>(least(bins_, max_extent + 1));
+    const CountTable table{table_of(part), static_cast<std::uint32_t>(least(bins_, max_extent + 1)),
+                           static_cast<std::size_t>(copies_)};
     const std::int64_t share = divide_up(reader_.count(), parts_);
     const std::int64_t last = least(reader_.count(), (part + 1) * share);
     for (std::int64_t first = part * share; first < last; first += block) {
       const std::int64_t count = least(block, last - first);
       const std::byte* const indices = reader_.read(first, count, scratch, scratch + reader_.scratch_bytes());
-      (copies_ == 1 ? count_indices<1>
-                    : count_indices<tuning::histogram_copies>)(table_of(part), reachable_bins,
-                                                               reinterpret_cast<const std::uint32_t*>(indices), count);
+      count_indices(table, reinterpret_cast<const std::uint32_t*>(indices), count);
     }
   }
 

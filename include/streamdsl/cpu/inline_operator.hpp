@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "streamdsl/cpu/control.hpp"
@@ -24,6 +26,12 @@ STREAMDSL_DETAIL_INLINE void run_operator(Frame<P>& frame) {
   frame.continued = frame.returned = Mask{};
   run_block<0, P::program.size>(frame);
 }
+
+// A field in memory. Copying its bytes would make g++ keep a running float in an integer register, at thrice the delay.
+template <class T>
+struct [[gnu::packed, gnu::may_alias]] FieldPlace {
+  std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T> value;
+};
 
 // Combines two elements.
 template <Storable T, const ir::Program* Code>
@@ -69,9 +77,11 @@ class ScalarOperator {
   template <Id id>
   STREAMDSL_DETAIL_INLINE void load_field([[maybe_unused]] const std::byte* const* operands) {
     using Field = ElementField<P, id>;
-    typename Held<P, id>::Scalar value{};
+    using Value = typename Held<P, id>::Scalar;
+    Value value{};
     if constexpr (Field::number != 0) {
-      value = load<decltype(value)>(operands[Field::number] + Field::offset);
+      value = static_cast<Value>(
+          reinterpret_cast<const FieldPlace<Value>*>(operands[Field::number] + Field::offset)->value);
     }
     Held<P, id>::set(cell<id>(frame_), value);
   }
@@ -80,7 +90,8 @@ class ScalarOperator {
   STREAMDSL_DETAIL_INLINE void store_field([[maybe_unused]] std::byte* result) {
     using Field = ElementField<P, id>;
     if constexpr (Field::number == 0) {
-      store(result + Field::offset, scalar_of<id>(frame_));
+      reinterpret_cast<FieldPlace<typename Held<P, id>::Scalar>*>(result + Field::offset)->value =
+          scalar_of<id>(frame_);
     }
   }
 

@@ -25,8 +25,10 @@ class Scanner final : Relay {
  private:
   static constexpr std::int64_t size = sizeof(T);
   static constexpr ir::Profile profile = ir::profile_of(*Code);
+  // Other elements cost more to move in and out of packs than packs save.
+  static constexpr bool fills_lanes = Scalar<T> && size >= 4;
   static constexpr bool scans_across_lanes =
-      Scalar<T> && size <= 4 && !profile.loops && profile.cost <= tuning::lane_scan_cost;
+      fills_lanes && size == 4 && !profile.loops && profile.cost <= tuning::lane_scan_cost;
 
   [[nodiscard]] T* local_of(const Tile& tile) const {
     return reinterpret_cast<T*>(tile.scratch + reader_.scratch_bytes());
@@ -58,11 +60,14 @@ class Scanner final : Relay {
     combine_each(sum, *sum, reinterpret_cast<const T*>(total), 1);
   }
 
+  // Both scans fetch the output meanwhile, so that memory is busy both ways at once.
   void scan_serially(const Tile& tile, const T* elements, T* local) const {
     ScalarOperator<T, Code> combine(op_);
     T running = elements[0];
     local[0] = running;
+    const T* const out = out_ + tile.first;
     for (std::int64_t item = 1, count = tile.count; item < count; ++item) {
+      __builtin_prefetch(out + item, 1);
       combine(running, running, elements[item]);
       local[item] = running;
     }
@@ -109,7 +114,7 @@ class Scanner final : Relay {
   // `left` is a copy, so that no store can seem to change it.
   [[gnu::noinline]] void combine_each(T* results, const T left, const T* rights, std::int64_t count) const {
     std::int64_t item = 0;
-    if constexpr (Scalar<T>) {
+    if constexpr (fills_lanes) {
       PackOperator<T, Code> combine(op_);
       for (; item + lanes <= count; item += lanes) {
         const Pack<T> right = load_pack<T, size>(reinterpret_cast<const std::byte*>(rights + item));

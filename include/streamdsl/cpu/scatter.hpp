@@ -11,15 +11,18 @@ namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
 template <Storable T, const ir::Program* Code>
-void scatter_block(const std::uint32_t* indices, const T* values, std::int64_t count, const OperatorInfo& op,
-                   const Region& out) {
+[[gnu::noinline]] void scatter_block(const std::uint32_t* indices, const T* values, std::int64_t count,
+                                     const OperatorInfo& op, const Region& out) {
   ScalarOperator<T, Code> combine(op);
   T* const elements = host_pointer<T>(out.address);
   const std::int64_t extent = out.extents[0];
   const std::int64_t stride = out.strides[0];
+  const bool cached = out.span() * out.element_size <= tuning::cached_scatter_bytes;
+  const std::int64_t prefetched = cached ? 0 : count - tuning::scatter_lookahead;
   for (std::int64_t item = 0; item < count; ++item) {
-    const std::int64_t coming = indices[least(item + tuning::scatter_lookahead, count - 1)];
-    __builtin_prefetch(elements + (coming < extent ? coming : 0) * stride, 1);
+    if (item < prefetched) {
+      __builtin_prefetch(elements + least(indices[item + tuning::scatter_lookahead], extent - 1) * stride, 1);
+    }
     if (indices[item] < extent) {
       T& element = elements[indices[item] * stride];
       combine(element, element, values[item]);

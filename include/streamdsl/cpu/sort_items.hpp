@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -68,9 +69,20 @@ struct SortItems {
   }
 
   STREAMDSL_DETAIL_INLINE void copy_to(const SortItems& to) const {
-    copy_bytes(to.keys, keys, count * std::int64_t{sizeof(Word)});
+    std::memcpy(to.keys, keys, static_cast<std::size_t>(count) * sizeof(Word));
     if constexpr (has_values) {
-      copy_bytes(to.values, values, count * std::int64_t{ValueBytes});
+      std::memcpy(to.values, values, static_cast<std::size_t>(count) * ValueBytes);
+    }
+  }
+
+  // Asks for the items that are about to be written.
+  STREAMDSL_DETAIL_INLINE void prefetch(std::int64_t first, std::int64_t length) const {
+    constexpr std::int64_t step = tuning::cache_line_bytes / most(sizeof(Word), ValueBytes);
+    for (std::int64_t item = first; item < least(first + length, count); item += step) {
+      __builtin_prefetch(keys + item, 1);
+      if constexpr (has_values) {
+        __builtin_prefetch(values + item, 1);
+      }
     }
   }
 
@@ -126,7 +138,7 @@ struct SortItems {
     const SortItems from = *this;
     const Buckets starts = places;
     Buckets next = places;
-    const auto flush = [&](std::size_t bucket, std::int64_t first, std::int64_t length) {
+    const auto flush = [&](std::size_t bucket, std::int64_t first, std::int64_t length) __attribute__((always_inline)) {
       const std::int64_t slot = static_cast<std::int64_t>(bucket) * line + first % line;
       lines.slice(slot, slot + length).copy_to(to.slice(first, first + length));
     };
@@ -136,8 +148,12 @@ struct SortItems {
       const std::int64_t place = next.at[bucket]++;
       lines.set(static_cast<std::int64_t>(bucket) * line + place % line, key, from, item);
       if (__builtin_expect((place + 1) % line == 0, 0)) {
-        const std::int64_t first = most(starts.at[bucket], place + 1 - line);
-        flush(bucket, first, place + 1 - first);
+        if (place + 1 - line >= starts.at[bucket]) {
+          flush(bucket, place + 1 - line, line);
+        } else {
+          flush(bucket, starts.at[bucket], place + 1 - starts.at[bucket]);
+        }
+        to.prefetch(place + 1, line);
       }
     }
     for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {

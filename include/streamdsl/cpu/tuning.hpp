@@ -7,6 +7,7 @@ namespace streamdsl::detail::cpu::tuning {
 
 inline constexpr std::int64_t alignment = 128;  // Of scratch memory: two of the widest registers.
 inline constexpr std::int64_t widest_lanes = 16;
+inline constexpr std::int64_t cache_line_bytes = 64;
 
 inline constexpr std::int64_t staging_bytes = 16384;  // For all of a kernel's strided operands; half an L1 cache.
 inline constexpr std::int64_t short_row = 64;         // Shorter rows are staged several at a time.
@@ -41,7 +42,8 @@ inline constexpr int histogram_copies = 8;  // Of each count, so that equal neig
 inline constexpr std::int64_t copied_bins = 1024;   // With more bins, the copies would crowd the cache.
 inline constexpr std::int64_t histogram_run = 256;  // This many indices are counted at once if all are equal.
 
-inline constexpr std::int64_t scatter_lookahead = 32;  // In elements.
+inline constexpr std::int64_t cached_scatter_bytes = 1 << 20;  // A larger output is prefetched,
+inline constexpr std::int64_t scatter_lookahead = 32;          // this many elements ahead.
 
 inline constexpr int digit_bits = 8;
 inline constexpr std::int64_t insertion_count = 32;         // Up to here, insertion beats a pass over the buckets.
