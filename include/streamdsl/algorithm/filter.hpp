@@ -36,8 +36,8 @@ STREAMDSL_DETAIL_COLD inline Window filter_on(Backend& backend, const Launch& so
   Window kept = room_for_all(backend, element_size, source.extents.product());
   const std::int64_t count = source.extents.product() == 0 ? 0 : run(kept.region);
   if (count > max_extent) {
-    fail(ErrorCode::invalid_argument, {"filter: 2^31 or more elements of the shape ", to_text(source.extents),
-                                       " pass, and do not fit on one axis; filter it in parts"});
+    fail(ErrorCode::out_of_range, {"filter: 2^31 or more elements of the shape ", to_text(source.extents),
+                                   " pass, and do not fit on one axis; filter it in parts"});
   }
   if (count > kept.region.size()) {
     kept = allocate_window(backend, element_size, {1, {count}});

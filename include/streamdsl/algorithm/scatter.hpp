@@ -50,7 +50,7 @@ void scatter(const Window& out, const I& i, const X& x, const Operator& op) {
   BoundSource<decltype(value_of), T> values(name, value_of, out.backend());
   check_apart(name, out.region, indices.launch(), InPlace::refused);
   if (indices.size() > max_extent) {
-    fail(ErrorCode::invalid_argument,
+    fail(ErrorCode::unsupported,
          {"scatter: the shape ", to_text(indices.launch().extents), " has 2^31 or more elements; scatter it in parts"});
   }
   if (indices.size() == 0 || out.region.size() == 0) {
