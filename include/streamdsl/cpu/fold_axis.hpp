@@ -169,6 +169,15 @@ void fold_serially(const OperatorInfo& op, const Segments& segments, std::byte* 
   const std::int64_t length = segments.rows * width;
   const T* elements = reinterpret_cast<const T*>(segments.elements);
   T* results = reinterpret_cast<T*>(out);
+  // The loops below would spend longer starting than folding a pair.
+  if constexpr (Scalar<T>) {
+    if (length == 2 && width == 1) {
+      for (std::int64_t pair = 0, count = segments.count; pair < count; ++pair) {
+        combine(results[pair], elements[2 * pair], elements[2 * pair + 1]);
+      }
+      return;
+    }
+  }
   for (const T* const end = elements + segments.count * length; elements != end; elements += length) {
     for (std::int64_t column = 0; column < width; ++column) {
       T folded = elements[column];

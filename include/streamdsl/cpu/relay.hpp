@@ -15,6 +15,9 @@ namespace streamdsl::detail::cpu {
 // The system may stop any thread for a long time, so the others wait only briefly for its total. They then suspend
 // their tiles, which a second pass resumes. The totals fold in the same order either way.
 class Relay {
+ public:
+  virtual ~Relay() = default;
+
  protected:
   Relay(std::int64_t count, std::int64_t element_size, std::int64_t carry_size)
       : count_(count),
@@ -23,7 +26,6 @@ class Relay {
         carry_size_(carry_size),
         totals_(tile_count_ * carry_size),
         states_(tile_count_) {}
-  ~Relay() = default;
 
   struct Tile {
     std::int64_t first;
