@@ -1,7 +1,8 @@
-# Checks that each C++ block of the manual is in manual.cpp, which the suite runs. Run by `cmake -P`.
+# Checks that each C++ block of the manual is in a file here, which the suite runs. Run by `cmake -P`.
 cmake_minimum_required(VERSION 3.20)
 
-set(pages README.md docs/brook.md docs/install.md docs/language.md docs/streams.md docs/internals/architecture.md)
+set(pages README.md docs/algorithms.md docs/brook.md docs/install.md docs/language.md docs/streams.md
+          docs/internals/architecture.md)
 
 # Reads a file without its indentation, which a quotation drops.
 function(read_flush_left path result)
@@ -18,12 +19,17 @@ function(check_page page tested)
     string(SUBSTRING "${rest}" 0 ${length} block)
     string(FIND "${tested}" "${block}" position)
     if(position EQUAL -1)
-      message(SEND_ERROR "${page} quotes code that is not in tests/docs/manual.cpp:${block}")
+      message(SEND_ERROR "${page} quotes code that is in no file of tests/docs:${block}")
     endif()
   endwhile()
 endfunction()
 
-read_flush_left("${CMAKE_CURRENT_LIST_DIR}/manual.cpp" tested)
+file(GLOB sources "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
+foreach(source IN LISTS sources)
+  read_flush_left("${source}" code)
+  string(APPEND tested "${code}")
+endforeach()
+
 foreach(page IN LISTS pages)
   check_page(${page} "${tested}")
 endforeach()

@@ -1,0 +1,78 @@
+// The code that docs/algorithms.md quotes. quotes.cmake checks that each quotation is here.
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "support/catch.hpp"
+
+#include <streamdsl/streamdsl.hpp>
+namespace sd = streamdsl;
+
+namespace {
+
+using Floats = std::vector<float>;
+using Ints = std::vector<int>;
+
+TEST_CASE("the manual's reductions", "[docs]") {
+  sd::Stream<int> n{3, -1, 4, -1, 5};
+  std::int64_t total = sd::sum(n);                      // 10
+  std::int64_t negative = sd::count(n < 0);             // 2
+  std::int64_t where = sd::argmin(n);                   // 1
+  int product = sd::reduce(n, 1, std::multiplies<>{});  // 60
+
+  CHECK(total == 10);
+  CHECK(negative == 2);
+  CHECK(where == 1);
+  CHECK(product == 60);
+}
+
+TEST_CASE("the manual's reduction to a stream", "[docs]") {
+  sd::Stream<float, 2> table(sd::Shape{2, 4}, {1, 2, 3, 4, 5, 6, 7, 8});
+  sd::Stream<float, 2> rows(sd::Shape{2, 1}), tiles(sd::Shape{1, 2});
+  sd::reduce_into(rows, table, 0, std::plus<>{});                                  // 10, 26
+  sd::reduce_into(tiles, table, 0, [](auto a, auto b) { return sd::max(a, b); });  // 6, 8
+
+  sd::Stream<int> large(1);
+  sd::reduce_into(large, table > 5, 0, std::plus<>{});  // 3, and nothing waits.
+
+  CHECK(rows.to_vector() == Floats{10, 26});
+  CHECK(tiles.to_vector() == Floats{6, 8});
+  CHECK(large.to_vector() == Ints{3});
+}
+
+TEST_CASE("the manual's scans", "[docs]") {
+  sd::Stream<int> lengths{3, 1, 4, 1}, starts(4);
+  sd::exclusive_scan(starts, lengths, 0, std::plus<>{});   // 0, 3, 4, 8
+  sd::inclusive_scan(lengths, lengths, 0, std::plus<>{});  // 3, 4, 8, 9
+
+  CHECK(starts.to_vector() == Ints{0, 3, 4, 8});
+  CHECK(lengths.to_vector() == Ints{3, 4, 8, 9});
+}
+
+TEST_CASE("the manual's filter", "[docs]") {
+  sd::Stream<float> x{3, -1, 4, -1, 5};
+  sd::Stream<float> squares = sd::filter(x * x, [limit = 10.f](auto v) { return v > limit; });  // 16, 25
+
+  CHECK(squares.to_vector() == Floats{16, 25});
+}
+
+TEST_CASE("the manual's sort", "[docs]") {
+  sd::Stream<float> depth{2.5f, -1, 2.5f, 0};
+  sd::Stream<int> order = sd::iota(4);
+  sd::sort_by_key(depth, order);  // The depths are -1, 0, 2.5, 2.5, and the order 1, 3, 0, 2.
+
+  CHECK(depth.to_vector() == Floats{-1, 0, 2.5f, 2.5f});
+  CHECK(order.to_vector() == Ints{1, 3, 0, 2});
+}
+
+TEST_CASE("the manual's histogram and scatter", "[docs]") {
+  sd::Stream<int> cell{2, 0, 2, 7}, population(3);
+  sd::Stream<float> mass{1, 2, 4, 8}, totals{10, 10, 10};
+  sd::histogram(population, cell);                 // 1, 0, 2
+  sd::scatter(totals, cell, mass, std::plus<>{});  // 12, 10, 15
+
+  CHECK(population.to_vector() == Ints{1, 0, 2});
+  CHECK(totals.to_vector() == Floats{12, 10, 15});
+}
+
+}  // namespace
