@@ -89,6 +89,7 @@ uint claim(uint digit) {
   if (lane == leader) {
     first = atomicAdd(places[THREAD / TEAM * DIGITS + digit], ahead + 1u);
   }
+  subgroupBarrier();
   return subgroupShuffle(first, word * 32u + leader) + ahead;
 }
 

@@ -151,3 +151,9 @@ TEST_CASE("scatter refuses streams of two devices", "[scatter][vulkan]") {
   CHECK_REFUSED(device_mismatch, "scatter", sd::scatter(here, there, there, std::plus<>{}));
   CHECK(holds(here, {1, 2}));
 }
+
+TEST_CASE("scatter takes one scalar for a whole vector") {
+  sd::Stream<sd::float2> totals(2);
+  sd::scatter(totals, sd::Stream<int>{1, 1, 0}, 1.f, std::plus<>{});
+  CHECK(holds(totals, {{1, 1}, {2, 2}}));
+}

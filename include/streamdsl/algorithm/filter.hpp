@@ -8,6 +8,7 @@
 #include "streamdsl/algorithm/output.hpp"
 #include "streamdsl/algorithm/source.hpp"
 #include "streamdsl/cpu/filter.hpp"
+#include "streamdsl/vulkan/backend.hpp"
 #include "streamdsl/vulkan/filter.hpp"
 
 namespace streamdsl {
@@ -66,6 +67,11 @@ Window filter(const X& x, const Predicate& predicate) {
   BoundSource<X> source("filter", x);
   Window kept =
       filter_on(source.backend(), source.launch(), {&expression_kernel<bool, 1, Root>, nullptr, call.regions()});
+  // The data decides whether the copy below runs, and must not decide when something compiles.
+  if (source.backend().kind() == BackendKind::vulkan) {
+    static_cast<vulkan::VulkanBackend&>(source.backend())
+        .pipeline_for(expression_kernel<T, 1, StreamLeaf<T, 1>>, false);
+  }
   // As with a vector, some spare capacity is better than a copy.
   constexpr std::uint64_t most_capacity = 3;
   if (kept.buffer->bytes() <= most_capacity * kept.bytes()) {

@@ -36,24 +36,26 @@ void scan(const char* name, const Window& out, const X& x, const Identity& ident
   dense.finish();
 }
 
+// The scans are objects, since std::plus would otherwise lead an unqualified call to those of <numeric>.
+template <bool Inclusive>
+struct Scan {
+  template <class Output, Lazy X, class Identity = ElementOf<Output>, class Operator>
+  void operator()(Output&& out, const X& x, const Identity& identity, const Operator& op) const {
+    if constexpr (check_flat_output<Output>()) {
+      scan<ElementOf<Output>>(Inclusive ? "inclusive_scan" : "exclusive_scan", window_of(out), x, identity, op,
+                              Inclusive);
+    }
+  }
+};
+
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace detail
 
-/// Sets element i of `out` to the fold of the identity and elements 0 to i. `op` must be associative, and need not
-/// commute. `out` may be a stream that `x` reads.
-template <class Output, detail::Lazy X, class Identity = detail::ElementOf<Output>, class Operator>
-void inclusive_scan(Output&& out, const X& x, const Identity& identity, const Operator& op) {
-  if constexpr (detail::check_flat_output<Output>()) {
-    detail::scan<detail::ElementOf<Output>>("inclusive_scan", window_of(out), x, identity, op, true);
-  }
-}
+/// `inclusive_scan(out, x, identity, op)` sets element i of `out` to the fold of the identity and elements 0 to i. `op`
+/// must be associative, and need not commute. `out` may be a stream that `x` reads.
+constexpr detail::Scan<true> inclusive_scan;
 
 /// Likewise, but element i itself is left out, so `out` starts with the identity.
-template <class Output, detail::Lazy X, class Identity = detail::ElementOf<Output>, class Operator>
-void exclusive_scan(Output&& out, const X& x, const Identity& identity, const Operator& op) {
-  if constexpr (detail::check_flat_output<Output>()) {
-    detail::scan<detail::ElementOf<Output>>("exclusive_scan", window_of(out), x, identity, op, false);
-  }
-}
+constexpr detail::Scan<false> exclusive_scan;
 
 }  // namespace streamdsl

@@ -74,7 +74,9 @@ void scatter(Output&& out, const Indices& indices, const X& x, const Operator& o
                 "streamdsl: sd::scatter takes a stream, an expression or one value");
   if constexpr (detail::check_flat_output<Output>()) {
     using T = detail::ElementOf<Output>;
-    if constexpr (detail::OnHost<X>) {
+    if constexpr (detail::Vector<T> && Scalar<X>) {
+      detail::scatter<T>(window_of(out), indices, make<T>(x), op);
+    } else if constexpr (detail::OnHost<X>) {
       detail::scatter<T>(window_of(out), indices, detail::host_value_as<T>("scatter", x), op);
     } else {
       detail::scatter<T>(window_of(out), indices, x, op);

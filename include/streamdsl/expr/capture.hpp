@@ -59,8 +59,8 @@ template <class F, class... Given>
 constexpr bool check_lambda() {
   constexpr bool callable = std::is_invocable_v<const F&, Given...>;
   static_assert(callable,
-                "streamdsl: the lambda given to sd::map needs one parameter for each argument, each `auto` or "
-                "`sd::Element<T> auto`");
+                "streamdsl: the lambda given to sd::map or an algorithm needs one parameter for each argument, each "
+                "`auto` or `sd::Element<T> auto`");
   if constexpr (callable) {
     using Result = std::invoke_result_t<const F&, Given...>;
     constexpr bool returns_element = Eager<Result> || (Lazy<Result> && (Lazy<Given> || ...));

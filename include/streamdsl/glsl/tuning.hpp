@@ -28,7 +28,7 @@ inline constexpr int look_back_window = 64;    // Tiles inspected at once.
 inline constexpr int look_back_polls = 64;     // Before a group gives up on another, and does its work.
 inline constexpr int short_chain_tiles = 256;  // In one dispatch, where a long look-back would meet a limit on loops.
 
-inline constexpr int sort_threads = 256;
+inline constexpr int sort_teams = 8;
 inline constexpr int sort_items = 24;
 inline constexpr int sort_spans = 2048;  // Groups that count digits, once there are enough tiles.
 

@@ -34,7 +34,6 @@ class VulkanBackend final : public Runtime {
     }
   }
 
- private:
   const Pipeline& pipeline_for(const KernelInfo& kernel, bool wide) {
     const std::uint64_t key =
         ir::mix(kernel.program->hash, 2 * static_cast<std::uint64_t>(kernel.rank) + (wide ? 1 : 0));
@@ -44,6 +43,7 @@ class VulkanBackend final : public Runtime {
                : add_pipeline(key, glsl::write_kernel(*kernel.program, kernel.profile, kernel.rank, target(), wide));
   }
 
+ private:
   // A tile takes the shape of a domain that is narrow or low, so that few threads idle.
   static int choose_tile_shift(std::int64_t rows, std::int64_t columns, const glsl::Mapping& mapping) {
     const auto bits = [](std::int64_t count) {

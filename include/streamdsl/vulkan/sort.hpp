@@ -59,8 +59,8 @@ class RadixSorter {
   // Each team has a place for each digit, so narrow subgroups make small groups.
   void choose_tile(const glsl::Target& target) {
     const std::int64_t team = team_size(target);
-    threads_ = least(least(glsl::tuning::sort_threads / 32, target.shared_bytes / 4096) * team,
-                     floor_power_of_two(target.group_size));
+    const std::int64_t teams = least(glsl::tuning::sort_teams, target.shared_bytes / 4096);
+    threads_ = floor_power_of_two(least(teams * team, target.group_size));
     const std::int64_t tables =
         4 * (digits * (threads_ / team + 1) + (has_subgroups(target, threads_) ? 32 : 2 * threads_)) + 64;
     const std::int64_t pair_bytes = most(size_of(key_), 4) + value_bytes_;
