@@ -21,6 +21,7 @@ struct Target {
   bool fused_fma = true;             // GLSL's fma() is known to round once.
   bool exact_division = false;       // Float division and sqrt are known to round correctly.
   bool cuts_loops = false;           // The driver silently ends long loops, as lavapipe does.
+  bool compiles_slowly = false;      // An unrolled tile takes it seconds, as it does lavapipe.
   bool misfolds = false;             // Its optimiser changes results, as lavapipe's does. See conceal.hpp.
   bool misfolds_fragile = false;     // Likewise, but only in a few places.
   bool stalls = false;               // Groups pretend to stall, so that tests reach the look-back's fallback.

@@ -22,6 +22,13 @@ enum class Primitive : std::uint8_t {
   scatter,
 };
 
+// Their groups take one tile each, so their loops stay far below any driver's limit even when they are not unrolled.
+constexpr bool has_short_loops(Primitive primitive) {
+  return primitive == Primitive::tile_totals || primitive == Primitive::scan_from_table ||
+         primitive == Primitive::scan_looking_back || primitive == Primitive::filter ||
+         primitive == Primitive::move_keys;
+}
+
 // A primitive's shader for one source and operator, either of which may be null. `traits` has whatever else it
 // depends on.
 class Variant {
@@ -29,6 +36,7 @@ class Variant {
   STREAMDSL_DETAIL_COLD Variant(Runtime& runtime, Primitive primitive, const Launch* source, const OperatorInfo* op,
                                 std::uint64_t traits = 0)
       : runtime_(runtime),
+        rolled_(runtime.target().compiles_slowly && has_short_loops(primitive)),
         wide_(source != nullptr && needs_wide_offsets(*source, runtime.target())),
         key_(ir::mix(0, traits << 9 | static_cast<std::uint64_t>(primitive) << 1 | (wide_ ? 1 : 0))) {
     if (op != nullptr) {
@@ -47,12 +55,16 @@ class Variant {
     }
     glsl::Module module(runtime_.target(), wide_);
     module.constant("THREADS", threads);
+    if (rolled_) {
+      module.write({"#define unroll dont_unroll\n"});
+    }
     write(module);
     return runtime_.add_pipeline(key_, module.finish(threads));
   }
 
  private:
   Runtime& runtime_;
+  bool rolled_;
   bool wide_;
   std::uint64_t key_;
 };

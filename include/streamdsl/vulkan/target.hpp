@@ -72,6 +72,7 @@ STREAMDSL_DETAIL_COLD inline glsl::Target make_target(const Adapter& adapter, co
   target.subgroup_size = usable_subgroup_size(adapter.properties11, features);
   target.fused_fma = is_known_to_fuse(adapter);
   target.exact_division = adapter.software;
+  target.compiles_slowly = adapter.software;
   target.cuts_loops = adapter.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   target.misfolds_fragile = adapter.properties12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
   target.misfolds = adapter.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
