@@ -10,6 +10,21 @@
 #include <utility>
 
 namespace examples {
+namespace {
+
+template <class Number>
+Number parse(const std::string& name, const std::string& text, const char* kind, Number lowest, Number highest) {
+  std::istringstream input(text);
+  Number value = 0;
+  if (!(input >> value) || !input.eof() || value < lowest || value > highest) {
+    std::ostringstream message;
+    message << name << " takes " << kind << " from " << lowest << " to " << highest << ", not '" << text << "'";
+    throw std::runtime_error(message.str());
+  }
+  return value;
+}
+
+}  // namespace
 
 CommandLine::CommandLine(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
 
@@ -31,17 +46,16 @@ std::optional<std::string> CommandLine::option(const std::string& name) {
 
 double CommandLine::number(const std::string& name, double fallback, double lowest, double highest) {
   const std::optional<std::string> text = option(name);
-  if (!text) {
-    return fallback;
-  }
-  std::istringstream input(*text);
-  double value = 0;
-  if (!(input >> value) || !input.eof() || value < lowest || value > highest) {
-    std::ostringstream message;
-    message << name << " takes a number from " << lowest << " to " << highest << ", not '" << *text << "'";
-    throw std::runtime_error(message.str());
-  }
-  return value;
+  return text ? parse(name, *text, "a number", lowest, highest) : fallback;
+}
+
+int CommandLine::integer(const std::string& name, int fallback, int lowest, int highest) {
+  const std::optional<std::string> text = option(name);
+  return text ? parse(name, *text, "a whole number", lowest, highest) : fallback;
+}
+
+bool CommandLine::flag(const std::string& name) {
+  return std::erase(arguments_, name) != 0;
 }
 
 std::optional<std::string> CommandLine::operand() {

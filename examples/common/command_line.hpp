@@ -16,6 +16,9 @@ class CommandLine {
   /// Takes `--name VALUE` or `--name=VALUE`.
   std::optional<std::string> option(const std::string& name);
   double number(const std::string& name, double fallback, double lowest, double highest);
+  int integer(const std::string& name, int fallback, int lowest, int highest);
+  /// Takes `--name` alone.
+  bool flag(const std::string& name);
   std::optional<std::string> operand();
 
   /// Throws if any argument is left.

@@ -6,5 +6,12 @@ target_link_libraries(streamdsl_tests PRIVATE streamdsl_example_code)
 # It runs on every device, and checks its own results.
 streamdsl_add_device_test(examples.quickstart DEVICE vulkan COMMAND example_quickstart)
 
-streamdsl_add_test_on_both_devices(examples.image_filter
-  ${CMAKE_CURRENT_SOURCE_DIR}/image_filter_command $<TARGET_FILE:example_image_filter>)
+# Every other example must have a script.
+file(GLOB mains CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/main.cpp)
+list(FILTER mains EXCLUDE REGEX "/quickstart/")
+foreach(main IN LISTS mains)
+  cmake_path(GET main PARENT_PATH directory)
+  cmake_path(GET directory FILENAME name)
+  streamdsl_add_test_on_both_devices(examples.${name}
+    ${CMAKE_CURRENT_SOURCE_DIR}/${name}_command $<TARGET_FILE:example_${name}>)
+endforeach()
