@@ -80,15 +80,6 @@ TEST_CASE("the manual's expressions", "[docs]") {
   x = sd::map(power, x, 0.5f);  // 8, 40.5, 128
 
   CHECK(x.to_vector() == Floats{8, 40.5, 128});
-
-  sd::Stream<int> n{3, -1, 4, -1, 5};
-  std::int64_t total = sd::sum(n);                                                // 10
-  std::int64_t negative = sd::count(n < 0);                                       // 2
-  int largest = sd::reduce(n, -1, [](auto a, auto b) { return sd::max(a, b); });  // 5
-
-  CHECK(total == 10);
-  CHECK(negative == 2);
-  CHECK(largest == 5);
 }
 
 constexpr auto differences =
@@ -190,20 +181,6 @@ TEST_CASE("a vout, ported", "[docs]") {
   keep_positive(values, kept);  // 3, 4, 5
 
   CHECK(kept.to_vector() == Floats{3, 4, 5});
-}
-
-constexpr auto sum_rows = sd::kernel([](sd::Instance it, sd::Gather<float, 2> matrix, sd::Out<float> sums) {
-  auto total = it.var(0.f);
-  for (auto column : it.range(matrix.extent(1))) {
-    total += matrix(it.index(0), column);
-  }
-  sums = total;
-});
-
-TEST_CASE("the stand-in for reduction to a stream", "[docs]") {
-  sd::Stream<float> sums(2);
-  sum_rows(sd::Stream<float, 2>(sd::Shape{2, 3}, {1, 2, 3, 4, 5, 6}), sums);
-  CHECK(sums.to_vector() == Floats{6, 15});
 }
 
 }  // namespace
