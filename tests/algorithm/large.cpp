@@ -1,4 +1,4 @@
-// The algorithms past 2^31 and 2^32 elements, and through three levels of tiles. They need 40 GiB on the device, so
+// The algorithms past 2^31 and 2^32 elements, and through three levels of tiles. They need 25 GiB on the device, so
 // they run only when asked for by tag. The data is made and checked there.
 #include "algorithm/samples.hpp"
 
@@ -127,7 +127,7 @@ TEST_CASE("argmin, argmax and filter reach past 2^32 elements", "[.large]") {
 
   const auto above = [&](int limit) { return sd::filter(bytes, [limit](auto byte) { return byte > limit; }); };
   CHECK(holds(above(100), {150, 200, 200}));
-  CHECK_THROWS_AS(above(0), sd::Error);  // No axis is long enough for the result.
+  CHECK_REFUSED(invalid_argument, "filter ... 2^31 or more ... in parts", above(0));
 }
 
 TEST_CASE("reduce_into and histogram reach past 2^32 elements", "[.large]") {
