@@ -21,7 +21,7 @@ std::vector<Count> counted_on_host(int bins, const std::vector<Index>& indices) 
 // The counts do not start as zeros, since they must be overwritten.
 template <class Count = int, class Index>
 Verdict counts_right(int bins, const std::vector<Index>& indices) {
-  sd::Stream<Count> counts(counting<Count>(bins, 1));
+  sd::Stream<Count> counts(std::vector<Count>(static_cast<std::size_t>(bins), 1));
   sd::histogram(counts, sd::Stream<Index>(indices));
   return holds(counts, counted_on_host<Count>(bins, indices));
 }
