@@ -8,6 +8,11 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp workloads/*.cpp)
 add_executable(streamdsl_bench ${sources})
 target_include_directories(streamdsl_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+# These workloads time the examples' own code.
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+target_sources(streamdsl_bench PRIVATE
+  ${examples}/fft/fft.cpp ${examples}/gmres/csr.cpp ${examples}/matmul/matmul.cpp ${examples}/sgemv/sgemv.cpp)
+target_include_directories(streamdsl_bench PRIVATE ${examples})
 target_link_libraries(streamdsl_bench PRIVATE streamdsl::streamdsl benchmark::benchmark)
 target_compile_options(streamdsl_bench PRIVATE -O3)
 target_compile_definitions(streamdsl_bench PRIVATE STREAMDSL_EXTERN_BACKENDS)

@@ -24,4 +24,5 @@ target_include_directories(streamdsl_bench_cuda PRIVATE ${CMAKE_CURRENT_SOURCE_D
 target_compile_options(streamdsl_bench_cuda PRIVATE -O3 -ftz=true -arch=${STREAMDSL_BENCH_CUDA_ARCH})
 
 find_package(CUDAToolkit REQUIRED)
-target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_cuda CUDA::cudart_static)
+target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_cuda CUDA::cudart_static CUDA::cublas CUDA::cufft
+                      CUDA::cusparse)

@@ -1,0 +1,64 @@
+// Finds a wave in noise, in one dimension and in two. The kernels are in fft.cpp.
+#include <cstdio>
+#include <numbers>
+
+#include "common/command_line.hpp"
+#include "common/stopwatch.hpp"
+#include "fft/fft.hpp"
+
+namespace sd = streamdsl;
+
+namespace examples {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: fft [OPTION...]
+
+Hides a plane wave in noise. Then finds its frequency with a 1-D transform of each row, and with a 2-D transform.
+
+  --rows COUNT     a power of two; default 256
+  --columns COUNT  a power of two; default 1024
+
+STREAMDSL_DEVICE=cpu or vulkan picks the device.
+)";
+
+constexpr auto draw_wave = sd::kernel([](sd::Instance it, sd::Uniform<sd::int2> cycles, sd::Out<sd::float2> point) {
+  auto turns = [&](int axis, auto count) {
+    return sd::cast<float>(sd::cast<std::int64_t>(it.index(axis)) * count % it.extent(axis)) / it.extent(axis);
+  };
+  auto angle = 2 * std::numbers::pi_v<float> * (turns(0, cycles.y) + turns(1, cycles.x));
+  auto noise = sd::random::normal<float>(1, it.index(0) * it.extent(1) + it.index(1));
+  point = sd::make<sd::float2>(sd::cos(angle) + noise, sd::sin(angle));
+});
+
+std::int64_t strongest(const sd::View<const sd::float2>& spectrum) {
+  return sd::argmax(sd::dot(spectrum, spectrum));
+}
+
+void find_wave(CommandLine& command_line) {
+  const int rows = command_line.integer("--rows", 256, 1, 1 << 24);
+  const int columns = command_line.integer("--columns", 1024, 1, 1 << 24);
+  command_line.finish();
+  const Fft along_rows(columns);
+  const Fft along_columns(rows);
+
+  Signals wave(sd::Shape{rows, columns});
+  const sd::int2 cycles{columns / 3, rows / 5};
+  draw_wave(cycles, wave);
+  std::printf("%d x %d on %s, with %d cycles down and %d across\n", rows, columns, wave.device().name().c_str(),
+              cycles.y, cycles.x);
+
+  Signals spectrum(wave.shape());
+  double seconds = seconds_of(wave.device(), [&] { along_rows(wave, spectrum); });
+  std::printf("1-D: %.3f ms, found %d across\n", seconds * 1e3, static_cast<int>(strongest(spectrum.row(0))));
+
+  seconds = seconds_of(wave.device(), [&] { spectrum = fft_2d(wave, along_rows, along_columns); });
+  const auto peak = static_cast<int>(strongest(spectrum.flat()));
+  std::printf("2-D: %.3f ms, found %d down and %d across\n", seconds * 1e3, peak / columns, peak % columns);
+}
+
+}  // namespace
+}  // namespace examples
+
+int main(int argc, char** argv) {
+  return examples::run(argc, argv, examples::usage, examples::find_wave);
+}

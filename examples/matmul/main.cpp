@@ -1,0 +1,54 @@
+// Times a matrix product. The kernel is in matmul.cpp.
+#include <cstdio>
+
+#include "common/command_line.hpp"
+#include "common/random.hpp"
+#include "common/stopwatch.hpp"
+#include "matmul/matmul.hpp"
+
+namespace sd = streamdsl;
+
+namespace examples {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: matmul [OPTION...]
+
+Multiplies two random matrices, and prints the speed.
+
+  --size COUNT     each of the three below; default 300
+  --rows COUNT     of the first matrix and of the product
+  --inner COUNT    the first matrix's columns, and the second's rows
+  --columns COUNT  of the second matrix and of the product
+
+A GPU needs a size of some thousands to reach its speed. STREAMDSL_DEVICE=cpu or vulkan picks the device.
+)";
+
+sd::Stream<float, 2> random_matrix(int rows, int columns, unsigned seed) {
+  sd::Stream<float, 2> matrix(sd::Shape{rows, columns});
+  matrix.upload(random_floats(matrix.size(), seed));
+  return matrix;
+}
+
+void time_product(CommandLine& command_line) {
+  constexpr int largest = 32768;
+  const int size = command_line.integer("--size", 300, 1, largest);
+  const int rows = command_line.integer("--rows", size, 1, largest);
+  const int inner = command_line.integer("--inner", size, 1, largest);
+  const int columns = command_line.integer("--columns", size, 1, largest);
+  command_line.finish();
+
+  const auto a = random_matrix(rows, inner, 1);
+  const auto b = random_matrix(inner, columns, 2);
+  sd::Stream<float, 2> c(sd::Shape{rows, columns});
+
+  const double seconds = seconds_of(c.device(), [&] { matmul(a, b, c); });
+  std::printf("%d x %d times %d x %d on %s: %.3f ms, %.1f GFLOP/s\nc[0, 0] = %g\n", rows, inner, inner, columns,
+              c.device().name().c_str(), seconds * 1e3, 2.0 * rows * inner * columns / seconds / 1e9, c.to_vector()[0]);
+}
+
+}  // namespace
+}  // namespace examples
+
+int main(int argc, char** argv) {
+  return examples::run(argc, argv, examples::usage, examples::time_product);
+}
