@@ -1,0 +1,53 @@
+// Prices random options. The kernel is in black_scholes.cpp.
+#include <cstdio>
+
+#include "black_scholes/black_scholes.hpp"
+#include "common/command_line.hpp"
+#include "common/random.hpp"
+#include "common/stopwatch.hpp"
+
+namespace sd = streamdsl;
+
+namespace examples {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: black_scholes [OPTION...]
+
+Prices random European calls and puts, and prints the speed and the first prices.
+
+  --options COUNT      default 1000000
+  --rate NUMBER        the interest in a year, as a fraction; default 0.02
+  --volatility NUMBER  in a year, as a fraction; default 0.3
+
+STREAMDSL_DEVICE=cpu or vulkan picks the device.
+)";
+
+float first_of(const sd::Stream<float>& stream) {
+  return stream.domain(0, 1).to_vector()[0];
+}
+
+void price_options(CommandLine& command_line) {
+  const auto count = static_cast<std::size_t>(command_line.integer("--options", 1'000'000, 1, 1 << 27));
+  const Market market{.rate = static_cast<float>(command_line.number("--rate", 0.02, -1, 1)),
+                      .volatility = static_cast<float>(command_line.number("--volatility", 0.3, 0.001, 10))};
+  command_line.finish();
+
+  const EuropeanOptions options{.spots = sd::Stream<float>(random_floats(count, 1, 50, 150)),
+                                .strikes = sd::Stream<float>(random_floats(count, 2, 50, 150)),
+                                .years = sd::Stream<float>(random_floats(count, 3, 0.25f, 5))};
+  sd::Stream<float> calls(count);
+  sd::Stream<float> puts(count);
+  const double seconds = seconds_of(calls.device(), [&] { black_scholes(market, options, calls, puts); });
+
+  std::printf("%zu options on %s: %.3f ms, %.1f million a second\n", count, calls.device().name().c_str(),
+              seconds * 1e3, static_cast<double>(count) / seconds / 1e6);
+  std::printf("The first: spot %.2f, strike %.2f, %.2f years: call %.2f, put %.2f\n", first_of(options.spots),
+              first_of(options.strikes), first_of(options.years), first_of(calls), first_of(puts));
+}
+
+}  // namespace
+}  // namespace examples
+
+int main(int argc, char** argv) {
+  return examples::run(argc, argv, examples::usage, examples::price_options);
+}
