@@ -1,0 +1,102 @@
+// Divides a picture into regions. The kernels are in diffusion.cpp and regions.cpp.
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+
+#include "common/command_line.hpp"
+#include "common/file.hpp"
+#include "common/sample_picture.hpp"
+#include "segmentation/diffusion.hpp"
+#include "segmentation/paint.hpp"
+#include "segmentation/regions.hpp"
+
+namespace sd = streamdsl;
+
+namespace examples {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: segmentation [PICTURE] [OPTION...]
+
+Smooths a PNG or JPEG while keeping its edges, grows regions from seeds, and paints each in its mean colour.
+With no PICTURE it draws one.
+
+  --seed X,Y        starts a region at this pixel, counted from 0,0 at the top left; repeat it for each region.
+                    X,Y+X,Y gives one region several seeds. The default is a grid of seeds, grouped by colour
+  --tolerance PART  the difference in colour that the grid's groups allow, from 0 to 1; default 0.15
+  --steps N         the steps of smoothing, from 0 to 10000; default 30
+  --contrast PART   the difference in colour that smoothing takes for an edge, from 0.001 to 1; default 0.04
+  --detail PIXELS   the longest side at which regions are found; a larger picture is thinned to fit; default 1024
+  --output FILE     where the picture goes; default NAME_regions.png, in the current directory
+
+FILE ends in .png, .jpg or .jpeg. STREAMDSL_DEVICE=cpu or vulkan picks the device.
+)";
+
+struct Options {
+  std::optional<std::filesystem::path> input;
+  std::filesystem::path output;
+  std::vector<std::string> seeds;
+  float tolerance = 0;
+  int steps = 0;
+  float contrast = 0;
+  int detail = 0;
+};
+
+Options parse(CommandLine& command_line) {
+  Options options;
+  while (const auto seed = command_line.option("--seed")) {
+    options.seeds.push_back(*seed);
+  }
+  options.tolerance = static_cast<float>(command_line.number("--tolerance", 0.15, 0, 1));
+  options.steps = command_line.integer("--steps", 30, 0, 10000);
+  options.contrast = static_cast<float>(command_line.number("--contrast", 0.04, 0.001, 1));
+  options.detail = command_line.integer("--detail", 1024, 1, 8192);
+  const auto output = command_line.option("--output");
+  options.input = command_line.operand();
+  command_line.finish();
+
+  options.output = output.value_or((options.input ? options.input->stem().string() : "sample") + "_regions.png");
+  check_image_name(options.output);
+  if (options.input && same_file(*options.input, options.output)) {
+    fail_to("write", options.output, "it is the input; name another file");
+  }
+  return options;
+}
+
+// Thinning a large photograph saves time, and lets one amount of smoothing suit every camera.
+std::vector<int> find_regions(const Pixels& pixels, std::vector<Seed> seeds, const Options& options) {
+  const auto rows = pixels.extent(0);
+  const auto columns = pixels.extent(1);
+  const auto factor = (std::max(rows, columns) - 1) / options.detail + 1;
+  const sd::Shape thinned{(rows - 1) / factor + 1, (columns - 1) / factor + 1};
+  const Pixels smooth = diffuse(sd::eval(sd::resized(pixels, thinned)), options.steps, options.contrast);
+
+  for (Seed& seed : seeds) {
+    seed.row = static_cast<int>(std::int64_t{seed.row} * smooth.extent(0) / rows);
+    seed.column = static_cast<int>(std::int64_t{seed.column} * smooth.extent(1) / columns);
+  }
+  if (seeds.empty()) {
+    seeds = grid_of_seeds(to_image(smooth), options.tolerance);
+  }
+  return sd::eval(sd::resized(grow_regions(smooth, seeds), pixels.shape())).to_vector();
+}
+
+void segment(CommandLine& command_line) {
+  const Options options = parse(command_line);
+  const Image picture = options.input ? read_image(*options.input) : sample_picture();
+  const Pixels pixels = opaque_pixels(picture);
+  const std::vector<int> regions =
+      find_regions(pixels, parse_seeds(options.seeds, picture.rows, picture.columns), options);
+
+  write_image(options.output, paint_regions(to_image(pixels), regions));
+  std::printf("Wrote %s (%d x %d, regions: %d)\n", options.output.c_str(), picture.columns, picture.rows,
+              std::ranges::max(regions) + 1);
+}
+
+}  // namespace
+}  // namespace examples
+
+int main(int argc, char** argv) {
+  return examples::run(argc, argv, examples::usage, examples::segment);
+}
