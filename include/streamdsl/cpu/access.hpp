@@ -18,6 +18,10 @@ struct Places {
   Mask inside;
 };
 
+STREAMDSL_DETAIL_INLINE bool is_inside(std::int32_t index, std::int32_t extent) {
+  return static_cast<std::uint32_t>(index) < static_cast<std::uint32_t>(extent);
+}
+
 // An empty stream clamps to position 0, where its argument points at zeros.
 STREAMDSL_DETAIL_INLINE std::int32_t clamp_index(std::int32_t index, std::int32_t extent) {
   const std::int32_t below = index < extent - 1 ? index : extent - 1;
@@ -26,7 +30,7 @@ STREAMDSL_DETAIL_INLINE std::int32_t clamp_index(std::int32_t index, std::int32_
 
 STREAMDSL_DETAIL_INLINE void advance(Places& places, std::int32_t index, std::int32_t extent, std::int64_t step) {
   places.base += clamp_index(index, extent) * step;
-  places.inside &= splat(static_cast<std::uint32_t>(index) < static_cast<std::uint32_t>(extent));
+  places.inside &= splat(is_inside(index, extent));
 }
 
 STREAMDSL_DETAIL_INLINE void advance(Places& places, Mask indices, std::int32_t extent, std::int64_t step) {
@@ -177,6 +181,8 @@ class Access {
         advance(places, pack_of<index>(frame), extent<axis>(frame), step<axis>(frame));
       } else if constexpr ((location.flags >> axis & 1) != 0) {
         places.base += scalar_of<index>(frame) * step<axis>(frame);
+      } else if (P::alone && __builtin_expect(is_inside(scalar_of<index>(frame), extent<axis>(frame)), 1)) {
+        places.base += scalar_of<index>(frame) * step<axis>(frame);  // A branch keeps the clamp off the critical path.
       } else {
         advance(places, scalar_of<index>(frame), extent<axis>(frame), step<axis>(frame));
       }

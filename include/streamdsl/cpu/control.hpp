@@ -150,7 +150,10 @@ STREAMDSL_DETAIL_INLINE bool run_jump(Frame<P>& frame) {
 template <Id id, Phase phase, class P>
 STREAMDSL_DETAIL_INLINE bool run_statement(Frame<P>& frame) {
   constexpr Op op = P::program.code[id].op;
-  if constexpr (phase == Phase::epilogue) {
+  if constexpr (phase == Phase::epilogue && P::alone) {
+    store(ElementField<P, id>::place(frame), scalar_of<id>(frame));
+    return true;
+  } else if constexpr (phase == Phase::epilogue) {
     using Field = ElementField<P, id>;
     store_pack<typename Held<P, id>::Scalar, Field::step>(Field::place(frame), pack_of<id>(frame));
     return true;

@@ -103,6 +103,9 @@ STREAMDSL_DETAIL_INLINE auto starting_value(Frame<P>& frame) {
     return frame.group_id[instruction.part];
   } else if constexpr (instruction.op == Op::active) {
     return frame.active;
+  } else if constexpr (P::alone) {
+    constexpr bool is_output = P::program.resources[instruction.resource].role == Role::output;
+    return is_output ? T{} : load<T>(ElementField<P, id>::place(frame));
   } else if constexpr (P::program.resources[instruction.resource].role == Role::output) {
     return Pack<T>{};
   } else {

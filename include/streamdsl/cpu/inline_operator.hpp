@@ -36,7 +36,7 @@ struct [[gnu::packed, gnu::may_alias]] FieldPlace {
 // Combines two elements.
 template <Storable T, const ir::Program* Code>
 class ScalarOperator {
-  using P = Plan<Code, scalar_rank>;
+  using P = Plan<Code, 0, 1, true>;
 
  public:
   STREAMDSL_DETAIL_INLINE ScalarOperator(const OperatorInfo& op) { start_operator(frame_, op); }

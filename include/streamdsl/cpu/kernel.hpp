@@ -20,14 +20,33 @@ void run_row(const NativeCall& call) {
   Frame<P> frame;
   start(frame, call);
   run_block<0, size, Phase::prologue>(frame);
-  for (std::int64_t position = 0; position < count; position += lanes) {
+  for (std::int64_t position = 0; position < count; position += P::alone ? 1 : lanes) {
     frame.position = position;
     frame.index[axis] = static_cast<std::int32_t>(first + position);
-    frame.running = frame.active = first_lanes(static_cast<std::int32_t>(count - position));
+    frame.running = frame.active = P::alone ? splat(true) : first_lanes(static_cast<std::int32_t>(count - position));
     frame.continued = frame.returned = Mask{};
     run_block<0, size>(frame);
     run_block<0, size, Phase::epilogue>(frame);
   }
+}
+
+// A loop that does little but follow indices, as a sparse product's does, loses more by gathering each lane's operands
+// than it gains from vectors.
+template <class P>
+constexpr bool is_better_alone() {
+  int gathers = 0;
+  int work = 0;
+  for (Id id = 0; id < P::program.size; ++id) {
+    const ir::Instruction& instruction = P::program.code[id];
+    const Op op = instruction.op;
+    if (op == Op::active || op == Op::call || op == Op::store || op == Op::atomic || op == Op::fill) {
+      return false;
+    }
+    const bool in_block = P::analysis.behaviours[id].depth != 0;
+    gathers += in_block && op == Op::load && P::variation(instruction.operands[0]) == Variation::varying ? 1 : 0;
+    work += in_block && is_arithmetic(op) ? 1 : 0;
+  }
+  return ir::profile_of(P::program).loops && gathers * tuning::work_for_a_gather > work;
 }
 
 template <const ir::Program* Code, int Rank>
@@ -35,6 +54,8 @@ inline constexpr KernelInfo kernel_info = [] {
   using P = Plan<Code, Rank>;
   if constexpr (P::grouped) {
     return KernelInfo{Code, Rank, ir::profile_of(*Code), &Lockstep<P>::run, lanes, Lockstep<P>::scratch_bytes};
+  } else if constexpr (is_better_alone<P>()) {
+    return KernelInfo{Code, Rank, ir::profile_of(*Code), &run_row<Plan<Code, Rank, 1, true>>, 1, 0};
   } else {
     return KernelInfo{Code, Rank, ir::profile_of(*Code), &run_row<P>, lanes, P::analysis.private_bytes};
   }

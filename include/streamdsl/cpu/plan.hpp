@@ -37,14 +37,14 @@ struct Analysis {
   std::int64_t private_bytes = 0;
   int home_count = 0;
 
-  constexpr Analysis(const ir::Program& program, int rank) {
-    ir::find_variation(program, rank - 1, behaviours);
+  constexpr Analysis(const ir::Program& program, int rank, bool alone) {
+    ir::find_variation(program, alone ? ir::alone : rank - 1, behaviours);
     match_blocks(program);
     place_arrays(program);
     if (program.group.rank != 0) {
       find_homes(program);
     } else if (rank != 0) {
-      find_hoisted(program);
+      find_hoisted(program, alone);
     }
   }
 
@@ -86,12 +86,13 @@ struct Analysis {
   }
 
   // The C++ compiler cannot do this for loads, not knowing that no output overlaps a uniform or a gather.
-  constexpr void find_hoisted(const ir::Program& program) {
+  constexpr void find_hoisted(const ir::Program& program, bool alone) {
     for (Id id = 0; id < Size; ++id) {
       const ir::Instruction& instruction = program.code[id];
       const bool read_only = instruction.op == Op::load && !is_written(program.resources[instruction.resource].role);
       bool hoisted = behaviours[id].depth == 0 && behaviours[id].variation == Variation::uniform &&
                      (instruction.op < Op::active || instruction.op == Op::locate || read_only);
+      hoisted = hoisted && !(alone && instruction.op == Op::index);
       for (const Id operand : instruction.operands) {
         hoisted = hoisted && (operand == ir::no_id || notes[operand].hoisted);
       }
@@ -142,17 +143,16 @@ struct Analysis {
   }
 };
 
-// The rank of a function that runs one instance, on scalars.
-inline constexpr int scalar_rank = ir::alone + 1;
-
-// `Rank` 0 plans a function, which takes its arguments in registers. The inputs' elements lie `InputStep` apart.
-template <const ir::Program* Code, int Rank, int InputStep = 1>
+// `Rank` 0 plans a function, which takes its arguments in registers. The inputs' elements lie `InputStep` apart. With
+// `Alone`, instances run one at a time, on scalars.
+template <const ir::Program* Code, int Rank, int InputStep = 1, bool Alone = false>
 struct Plan {
+  static constexpr bool alone = Alone;
   static constexpr const ir::Program& program = *Code;
   static constexpr int rank = Rank;
   static constexpr int input_step = InputStep;
   static constexpr bool grouped = Code->group.rank != 0;
-  static constexpr Analysis<Code->size, Code->resource_count> analysis{*Code, Rank == 0 ? 1 : Rank};
+  static constexpr Analysis<Code->size, Code->resource_count> analysis{*Code, Rank == 0 ? 1 : Rank, Alone};
 
   static constexpr Variation variation(Id id) { return analysis.behaviours[id].variation; }
   static constexpr bool divergent(Id id) { return analysis.behaviours[id].divergent; }

@@ -29,7 +29,8 @@ STREAMDSL_DETAIL_INLINE void bind(Source& source, const NativeCall& call, std::s
     source.data = host_pointer<std::byte>(call.arguments[number].address);
   } else {
     const Region& region = call.arguments[number];
-    const bool empty = region.size() == 0;
+    // Not size(), which is cold: g++ would take all the code after it for cold too, and optimise it for size.
+    const bool empty = region.extents.product() == 0;
     const std::int64_t size = empty ? 0 : region.element_size;
     const auto extent = [&](int axis) { return static_cast<std::int32_t>(region.extents[axis]); };
     source = {host_pointer<std::byte>(empty ? host_address(zeros) : region.address),

@@ -20,7 +20,8 @@ inline constexpr std::int64_t loop_trips = 64;          // What a loop is assume
 inline constexpr std::int64_t tasks_per_thread = 64;    // When instances may take unequal times.
 inline constexpr std::int64_t parallel_bytes = 1 << 20;
 
-inline constexpr int speculated_cost = 16;  // A branch this cheap runs masked, without testing for any active lane.
+inline constexpr int work_for_a_gather = 2;  // With fewer operations than this for each, a loop runs on scalars.
+inline constexpr int speculated_cost = 16;   // A branch this cheap runs masked, without testing for any active lane.
 
 inline constexpr std::int64_t fold_tile = 1 << 18;  // The elements behind one partial result.
 inline constexpr std::int64_t fold_block_bytes = 8192;
