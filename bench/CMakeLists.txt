@@ -5,22 +5,33 @@ option(STREAMDSL_BENCH_CUDA "Build the CUDA peers if nvcc is found" ON)
 find_package(benchmark CONFIG REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp workloads/*.cpp)
-add_executable(streamdsl_bench ${sources})
-target_include_directories(streamdsl_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+# Turns measurements into tables and plots. It knows nothing of the library, so its tests need no device.
+file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
+add_library(streamdsl_bench_report STATIC ${report_sources})
+target_include_directories(streamdsl_bench_report PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+# All of the program but its workloads.
+file(GLOB harness_sources CONFIGURE_DEPENDS driver/*.cpp harness/*.cpp)
+add_library(streamdsl_bench_harness OBJECT ${harness_sources})
+target_include_directories(streamdsl_bench_harness PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(streamdsl_bench_harness PUBLIC streamdsl::streamdsl streamdsl_bench_report benchmark::benchmark)
+target_compile_options(streamdsl_bench_harness PUBLIC -O3)
+target_compile_definitions(streamdsl_bench_harness PUBLIC STREAMDSL_EXTERN_BACKENDS)
+if(STREAMDSL_BENCH_MARCH)
+  target_compile_options(streamdsl_bench_harness PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-march=${STREAMDSL_BENCH_MARCH}>)
+endif()
+
+file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*.cpp)
+add_executable(streamdsl_bench ${workload_sources})
+target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_harness)
+# Otherwise errno keeps the peer's simd loop over std::sqrt scalar.
+set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+
 # These workloads time the examples' own code.
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 target_sources(streamdsl_bench PRIVATE
   ${examples}/fft/fft.cpp ${examples}/gmres/csr.cpp ${examples}/matmul/matmul.cpp ${examples}/sgemv/sgemv.cpp)
-target_include_directories(streamdsl_bench PRIVATE ${examples})
-target_link_libraries(streamdsl_bench PRIVATE streamdsl::streamdsl benchmark::benchmark)
-target_compile_options(streamdsl_bench PRIVATE -O3)
-target_compile_definitions(streamdsl_bench PRIVATE STREAMDSL_EXTERN_BACKENDS)
-# Otherwise errno keeps the peer's simd loop over std::sqrt scalar.
-set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
-if(STREAMDSL_BENCH_MARCH)
-  target_compile_options(streamdsl_bench PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-march=${STREAMDSL_BENCH_MARCH}>)
-endif()
+target_include_directories(streamdsl_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${examples})
 
 # Debian has no static Google Benchmark. With a copy beside it, the program can be carried to another machine.
 get_target_property(benchmark_type benchmark::benchmark TYPE)
@@ -35,9 +46,15 @@ if(STREAMDSL_BENCH_CUDA)
   include(cuda.cmake)
 endif()
 
+# The report states how the program was built.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " host_build ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS}
+       ${CMAKE_CXX_FLAGS_${build_type}} -O3 ${OpenMP_CXX_FLAGS})
+if(STREAMDSL_BENCH_MARCH)
+  string(APPEND host_build " -march=${STREAMDSL_BENCH_MARCH}")
+endif()
+configure_file(driver/build_flags.hpp.in generated/build_flags.hpp @ONLY ESCAPE_QUOTES)
+
 if(STREAMDSL_BUILD_TESTS)
-  # It fails on a wrong result, and never on a slow one.
-  add_test(NAME bench.results COMMAND streamdsl_bench)
-  set_tests_properties(bench.results PROPERTIES
-    ENVIRONMENT "STREAMDSL_DEVICE=vulkan;OMP_WAIT_POLICY=passive" TIMEOUT 600)
+  add_subdirectory(tests)
 endif()

@@ -21,7 +21,9 @@ add_library(streamdsl_bench_cuda OBJECT ${cuda_sources})
 set_target_properties(streamdsl_bench_cuda PROPERTIES CUDA_STANDARD 20)
 target_include_directories(streamdsl_bench_cuda PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # The library may flush denormals, so its peers may too. It spares them a branch in rsqrtf and others.
-target_compile_options(streamdsl_bench_cuda PRIVATE -O3 -ftz=true -arch=${STREAMDSL_BENCH_CUDA_ARCH})
+set(cuda_options -O3 -ftz=true -arch=${STREAMDSL_BENCH_CUDA_ARCH})
+target_compile_options(streamdsl_bench_cuda PRIVATE ${cuda_options})
+string(JOIN " " cuda_build nvcc ${CMAKE_CUDA_COMPILER_VERSION} ${CMAKE_CUDA_FLAGS} ${cuda_options})
 
 find_package(CUDAToolkit REQUIRED)
 target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_cuda CUDA::cudart_static CUDA::cublas CUDA::cufft

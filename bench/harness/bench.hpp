@@ -3,6 +3,7 @@
 
 #include <span>
 #include <streamdsl/streamdsl.hpp>
+#include <type_traits>
 
 #include "harness/compare.hpp"
 #include "harness/data.hpp"
@@ -18,9 +19,9 @@ inline sd::Device device_of(const Trial& trial) {
 }
 
 /// Downloads into a scratch slot, which is much quicker than a new vector.
-template <class T, auto N>
-std::span<T> fetch(const sd::Stream<T, N>& stream, int slot = 0) {
-  std::span<T> values = scratch<T>(static_cast<std::size_t>(stream.size()), slot);
+template <template <class, int> class StreamOrView, class T, int N>
+auto fetch(const StreamOrView<T, N>& stream, int slot = 0) {
+  std::span values = scratch<std::remove_const_t<T>>(stream.size(), slot);
   stream.download(values);
   return values;
 }

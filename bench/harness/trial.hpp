@@ -1,60 +1,57 @@
-// One implementation of one workload on one device: its timing, and the verdict on its result.
+// One implementation of one workload, at one size on one device: its timing, and the verdict on its result.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <utility>
 
 #include "harness/place.hpp"
+#include "harness/work.hpp"
 
 namespace bench {
 
-/// What one call does. Give whichever limits it, or neither if only its time matters.
-struct Work {
-  double bytes = 0;
-  double flops = 0;
-  double keys = 0;
-};
-
-inline Work bytes(std::size_t count) {
-  return {.bytes = static_cast<double>(count)};
-}
-
-inline Work flops(std::size_t count) {
-  return {.flops = static_cast<double>(count)};
-}
-
-inline Work keys(std::size_t count) {
-  return {.keys = static_cast<double>(count)};
-}
-
-struct Measurement {
-  Work work;
-  double seconds = 0;                           ///< For one call.
-  std::optional<double> scratch_per_element{};  ///< In bytes.
+/// How long a trial spends on its timing.
+struct Effort {
+  std::size_t samples = 1;
+  double shortest_sample_seconds = 0;
+  double patience_seconds = 0;  ///< Once the samples have taken this long, three are enough.
 };
 
 class Trial {
  public:
   using Action = std::function<void()>;
 
-  Trial(Place place, Action wait) : place_(std::move(place)), wait_(std::move(wait)) {}
+  /// What the timing needs from the device.
+  struct Hooks {
+    Action wait;
+    std::function<std::uint64_t()> shaders_compiled;
+  };
+
+  Trial(Place place, std::size_t size, Effort effort, Hooks hooks)
+      : place_(std::move(place)), size_(size), effort_(effort), hooks_(std::move(hooks)) {}
 
   [[nodiscard]] const Place& place() const { return place_; }
-  [[nodiscard]] std::size_t size(PerKind<std::size_t> sizes) const { return sizes.on(place_); }
+
+  /// How many elements to work on.
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// The side of a square of that many elements.
+  [[nodiscard]] std::size_t side() const { return static_cast<std::size_t>(std::sqrt(static_cast<double>(size_))); }
 
   /// Warms up, then takes the median of several samples by wall clock. A sample is a batch of launches and one wait.
-  void measure(Work work, const Action& launch) { measure(work, launch, wait_); }
+  void measure(Work work, const Action& launch) { measure(work, launch, hooks_.wait); }
   void measure(Work work, const Action& launch, const Action& wait);
 
   /// For a launch that spoils its input. Each follows a call of `restore`, which is timed alone too, and subtracted.
   void measure_restoring(Work work, const Action& restore, const Action& launch) {
-    measure_restoring(work, restore, launch, wait_);
+    measure_restoring(work, restore, launch, hooks_.wait);
   }
   void measure_restoring(Work work, const Action& restore, const Action& launch, const Action& wait);
 
-  /// Times a single call on the host, for one that takes seconds and has nothing to warm up.
+  /// Times a single call on the host, for one that may take seconds and has nothing to warm up.
   void measure_once(Work work, const Action& call);
 
   /// Adds to the measurement the most memory that a call took besides its arguments.
@@ -67,8 +64,12 @@ class Trial {
   [[nodiscard]] Measurement result() const;
 
  private:
+  [[nodiscard]] std::optional<double> warm_up(const Action& launch, const Action& wait) const;
+
   Place place_;
-  Action wait_;
+  std::size_t size_;
+  Effort effort_;
+  Hooks hooks_;
   std::optional<Measurement> measurement_;
   bool checked_ = false;
 };

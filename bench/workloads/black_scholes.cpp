@@ -59,8 +59,8 @@ void with_openmp(Trial& trial) {
   problem.check(trial, calls, puts);
 }
 
-const Workload in_float("black_scholes_float", with_streamdsl<float>);
-const Workload in_double("black_scholes_double", with_streamdsl<double>);
+const Workload in_float("black_scholes_float", with_streamdsl<float>, BlackScholes<float>::sweep);
+const Workload in_double("black_scholes_double", with_streamdsl<double>, BlackScholes<double>::sweep);
 
 const Peer float_peer("black_scholes_float", "OpenMP", with_openmp<float>, on_host, {.cpu = 4});
 const Peer double_peer("black_scholes_double", "OpenMP", with_openmp<double>, on_host);

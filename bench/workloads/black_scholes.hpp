@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
@@ -14,11 +15,13 @@ struct BlackScholes {
   static constexpr T volatility = T(0.3);
   static constexpr T drift = rate + volatility * volatility / 2;
   static constexpr T root_half = T(0.70710678118654752440);
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 25, .cpu = 1 << 22, .software = 1 << 18}};
 
-  explicit BlackScholes(const Trial& trial)
-      : count(trial.size({.gpu = 1 << 25, .cpu = 1 << 22, .software = 1 << 18})) {}
+  explicit BlackScholes(const Trial& trial) : count(trial.size()) {}
 
-  [[nodiscard]] Work work() const { return bytes(5 * count * sizeof(T)); }
+  [[nodiscard]] Work work() const {
+    return bytes(5 * spots.size_bytes()).with_transfers(3 * spots.size_bytes(), 2 * spots.size_bytes());
+  }
   void check(Trial& trial, std::span<const T> calls, std::span<const T> puts) const;
 
   std::size_t count;

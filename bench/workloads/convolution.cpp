@@ -59,7 +59,7 @@ void with_openmp(Trial& trial) {
   problem.check(trial, result);
 }
 
-const Workload workload("convolution", with_streamdsl);
+const Workload workload("convolution", with_streamdsl, Convolution::sweep);
 const Peer peer("convolution", "OpenMP", with_openmp, on_host, {.cpu = 4});
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
@@ -11,10 +12,13 @@ namespace bench {
 struct Convolution {
   static constexpr int width = 5;
   static constexpr int radius = width / 2;
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 26, .cpu = 1 << 24, .software = 1 << 18}};
 
-  explicit Convolution(const Trial& trial) : side(trial.size({.gpu = 8192, .cpu = 4096, .software = 512})) {}
+  explicit Convolution(const Trial& trial) : side(trial.side()) {}
 
-  [[nodiscard]] Work work() const { return bytes(2 * image.size_bytes()); }
+  [[nodiscard]] Work work() const {
+    return bytes(2 * image.size_bytes()).with_transfers(image.size_bytes(), image.size_bytes());
+  }
   void check(Trial& trial, std::span<const float> result) const;
 
   std::size_t side;

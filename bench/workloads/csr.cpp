@@ -1,6 +1,8 @@
 // The gmres example's sparse product, and an OpenMP loop.
 #include "workloads/csr.hpp"
 
+#include <cmath>
+
 #include "gmres/csr.hpp"
 #include "harness/bench.hpp"
 
@@ -54,12 +56,12 @@ void with_openmp(Trial& trial) {
   problem.check(trial, y);
 }
 
-const Workload workload("csr", with_streamdsl);
+const Workload workload("csr", with_streamdsl, Csr::sweep);
 const Peer peer("csr", "OpenMP", with_openmp, on_host);
 
 }  // namespace
 
-Csr::Csr(const Trial& trial) : side(trial.size({.gpu = 256, .cpu = 128, .software = 32})) {
+Csr::Csr(const Trial& trial) : side(static_cast<std::size_t>(std::lround(std::cbrt(trial.size())))) {
   row_starts.reserve(rows + 1);
   columns.reserve(7 * rows);
   values.reserve(7 * rows);

@@ -5,15 +5,20 @@
 #include <vector>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
 
 struct Csr {
+  static constexpr Sweep sweep{
+      .full = {.gpu = 1 << 24, .cpu = 1 << 21, .software = 1 << 15}, .first = 1 << 9, .factor = 8};
+
   explicit Csr(const Trial& trial);
 
   [[nodiscard]] Work work() const {
-    return bytes(values.size() * (sizeof(double) + sizeof(int)) + rows * (2 * sizeof(double) + sizeof(int)));
+    const std::size_t read = (values.size() + rows) * (sizeof(double) + sizeof(int));
+    return bytes(read + x.size_bytes()).with_transfers(read, x.size_bytes());
   }
   void check(Trial& trial, std::span<const double> y) const;
 

@@ -20,8 +20,8 @@ float element(Operation operation, const float* x, const float* y, std::size_t i
 }
 
 template <Operation Chosen>
-void with_streamdsl(Trial& trial) {
-  const Elementwise problem(trial, Chosen);
+void with_streamdsl_at(Trial& trial, std::size_t count) {
+  const Elementwise problem(count, Chosen);
   const sd::Stream<float> x(problem.x, device_of(trial));
   const sd::Stream<float> y(problem.y, device_of(trial));
   sd::Stream<float> result(problem.count, device_of(trial));
@@ -40,6 +40,11 @@ void with_streamdsl(Trial& trial) {
 }
 
 template <Operation Chosen>
+void with_streamdsl(Trial& trial) {
+  with_streamdsl_at<Chosen>(trial, trial.size());
+}
+
+template <Operation Chosen>
 void loop(const float* x, const float* y, float* result, std::size_t count) {
 #pragma omp parallel for simd schedule(static) firstprivate(x, y, result)
   for (std::size_t i = 0; i < count; ++i) {
@@ -49,17 +54,17 @@ void loop(const float* x, const float* y, float* result, std::size_t count) {
 
 template <Operation Chosen>
 void with_openmp(Trial& trial) {
-  const Elementwise problem(trial, Chosen);
+  const Elementwise problem(trial.size(), Chosen);
   const std::span<float> result = scratch<float>(problem.count);
   trial.measure(problem.work(),
                 [&] { loop<Chosen>(problem.x.data(), problem.y.data(), result.data(), problem.count); });
   problem.check(trial, result);
 }
 
-const Workload copy("copy", with_streamdsl<Operation::copy>);
-const Workload scale("scale", with_streamdsl<Operation::scale>);
-const Workload add("add", with_streamdsl<Operation::add>);
-const Workload triad("triad", dense_triad);
+const Workload copy("copy", with_streamdsl<Operation::copy>, Elementwise::sweep);
+const Workload scale("scale", with_streamdsl<Operation::scale>, Elementwise::sweep);
+const Workload add("add", with_streamdsl<Operation::add>, Elementwise::sweep);
+const Workload triad("triad", with_streamdsl<Operation::triad>, Elementwise::sweep);
 
 const Peer copy_peer("copy", "OpenMP", with_openmp<Operation::copy>, on_host);
 const Peer scale_peer("scale", "OpenMP", with_openmp<Operation::scale>, on_host);
@@ -72,8 +77,8 @@ void Elementwise::check(Trial& trial, std::span<const float> result) const {
   trial.check(count_wrong(result, 1e-6, [&](std::size_t i) { return element(operation, x.data(), y.data(), i); }));
 }
 
-void dense_triad(Trial& trial) {
-  with_streamdsl<Operation::triad>(trial);
+void dense_triad(Trial& trial, std::size_t count) {
+  with_streamdsl_at<Operation::triad>(trial, count);
 }
 
 }  // namespace bench

@@ -38,7 +38,7 @@ auto fastest(Function function) {
 
 template <Operation Chosen>
 void with_thrust(Trial& trial) {
-  const Elementwise problem(trial, Chosen);
+  const Elementwise problem(trial.size(), Chosen);
   const DeviceArray<float> x(problem.x);
   const DeviceArray<float> y(problem.y);
   const DeviceArray<float> result(problem.count);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
@@ -16,11 +17,14 @@ constexpr bool reads_both(Operation operation) {
 
 struct Elementwise {
   static constexpr float factor = 3;
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 28, .cpu = 1 << 26, .software = 1 << 22}};
 
-  Elementwise(const Trial& trial, Operation chosen)
-      : operation(chosen), count(trial.size({.gpu = 1 << 28, .cpu = 1 << 26, .software = 1 << 22})) {}
+  Elementwise(std::size_t size, Operation chosen) : operation(chosen), count(size) {}
 
-  [[nodiscard]] Work work() const { return bytes((reads_both(operation) ? 3 : 2) * count * sizeof(float)); }
+  [[nodiscard]] Work work() const {
+    const std::size_t read = x.size_bytes() + y.size_bytes();
+    return bytes(read + x.size_bytes()).with_transfers(read, x.size_bytes());
+  }
   void check(Trial& trial, std::span<const float> result) const;
 
   Operation operation;
@@ -30,6 +34,6 @@ struct Elementwise {
 };
 
 /// The library's triad on whole float streams, which the triads on views are compared with.
-void dense_triad(Trial& trial);
+void dense_triad(Trial& trial, std::size_t count);
 
 }  // namespace bench

@@ -40,7 +40,7 @@ void transform(const float* parts, std::size_t step, const Spectrum& roots, std:
   }
 }
 
-const Workload workload("fft", with_streamdsl);
+const Workload workload("fft", with_streamdsl, FftBatch::sweep);
 
 }  // namespace
 

@@ -4,17 +4,20 @@
 #include <span>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
 
 struct FftBatch {
   static constexpr std::size_t length = 1024;
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 27, .cpu = 1 << 21, .software = 1 << 16}, .first = length};
 
-  explicit FftBatch(const Trial& trial)
-      : rows(trial.size({.gpu = 1 << 27, .cpu = 1 << 21, .software = 1 << 16}) / length) {}
+  explicit FftBatch(const Trial& trial) : rows(trial.size() / length) {}
 
-  [[nodiscard]] Work work() const { return bytes(2 * parts.size_bytes()); }
+  [[nodiscard]] Work work() const {
+    return bytes(2 * parts.size_bytes()).with_transfers(parts.size_bytes(), parts.size_bytes());
+  }
   void check(Trial& trial, std::span<const float> spectra) const;
 
   std::size_t rows;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "harness/bench.hpp"
+#include "workloads/algorithm_sweep.hpp"
 
 namespace bench {
 namespace {
@@ -26,7 +27,7 @@ void with_standard_library(Trial& trial) {
   problem.check(trial, {kept.begin(), end});
 }
 
-const Workload workload("filter", with_streamdsl);
+const Workload workload("filter", with_streamdsl, algorithm_sweep);
 const Peer peer("filter", "std::copy_if", with_standard_library, on_host, {.cpu = 1.2});
 
 }  // namespace

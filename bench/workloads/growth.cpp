@@ -112,15 +112,20 @@ void reduce_into(Run& run) {
 
 template <void (*algorithm)(Run&), std::size_t divisor>
 void at_size_over(Trial& trial) {
-  Run run(trial, trial.size({.gpu = 1'000'000'000, .cpu = 20'000'000, .software = 200'000}) / divisor);
+  Run run(trial, trial.size() / divisor);
   algorithm(run);
 }
+
+constexpr Sweep sweep{.full = {.gpu = 1'000'000'000, .cpu = 20'000'000, .software = 200'000},
+                      .first = 200'000,
+                      .last = 200'000,
+                      .slow = true};
 
 // The CPU has no target, since its caches hold the smaller size and not the larger.
 template <void (*algorithm)(Run&)>
 struct Growth {
   const char* name;
-  Workload workload{name, at_size_over<algorithm, 1>};
+  Workload workload{name, at_size_over<algorithm, 1>, sweep};
   Peer peer{name, "a_tenth", at_size_over<algorithm, 10>, anywhere, {.gpu = 0.9}};
 };
 

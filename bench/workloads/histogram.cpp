@@ -4,6 +4,7 @@
 #include <array>
 
 #include "harness/bench.hpp"
+#include "workloads/algorithm_sweep.hpp"
 
 namespace bench {
 namespace {
@@ -52,7 +53,7 @@ void with_openmp(Trial& trial) {
 template <class Sample, Spread spread>
 struct Contenders {
   const char* name;
-  Workload workload{name, with_streamdsl<Sample, spread>};
+  Workload workload{name, with_streamdsl<Sample, spread>, algorithm_sweep};
   Peer peer{name, "OpenMP", with_openmp<Sample, spread>, on_host};
 };
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "harness/data.hpp"
-#include "workloads/algorithm_size.hpp"
+#include "harness/trial.hpp"
 
 namespace bench {
 
@@ -16,9 +16,11 @@ struct Histogram {
   static constexpr int bins = 256;
 
   Histogram(const Trial& trial, Spread spread)
-      : samples(random<Sample>(algorithm_size(trial), spread == Spread::uniform ? all_bins : one_bin)) {}
+      : samples(random<Sample>(trial.size(), spread == Spread::uniform ? all_bins : one_bin)) {}
 
-  [[nodiscard]] Work work() const { return bytes(samples.size_bytes()); }
+  [[nodiscard]] Work work() const {
+    return bytes(samples.size_bytes()).with_transfers(samples.size_bytes(), bins * sizeof(std::uint32_t));
+  }
   void check(Trial& trial, std::span<const std::uint32_t> counts) const;
 
   std::span<const Sample> samples;

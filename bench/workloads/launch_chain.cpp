@@ -17,7 +17,10 @@ void with_streamdsl(Trial& trial) {
   problem.check(trial, fetch(x), launches);
 }
 
-const Workload workload("launch_chain", with_streamdsl);
+constexpr std::size_t only_size = LaunchChain::count;
+constexpr Sweep sweep{.full = {.gpu = only_size, .cpu = only_size, .software = only_size}, .first = only_size};
+
+const Workload workload("launch_chain", with_streamdsl, sweep);
 
 }  // namespace
 

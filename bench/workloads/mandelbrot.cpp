@@ -25,7 +25,7 @@ constexpr auto escape = sd::kernel([](sd::Instance it, sd::Uniform<float> step, 
 void with_streamdsl(Trial& trial) {
   const Mandelbrot problem(trial);
   sd::Stream<int, 2> counts(sd::Shape{problem.side, problem.side}, device_of(trial));
-  trial.measure({}, [&] { escape(problem.step, counts); });
+  trial.measure(problem.work(), [&] { escape(problem.step, counts); });
   problem.check(trial, fetch(counts));
 }
 
@@ -47,7 +47,7 @@ int escape_on_host(float step, std::size_t row, std::size_t column) {
 void with_openmp(Trial& trial) {
   const Mandelbrot problem(trial);
   const std::span<int> counts = scratch<int>(problem.side * problem.side);
-  trial.measure({}, [&] {
+  trial.measure(problem.work(), [&] {
 #pragma omp parallel for schedule(dynamic)
     for (std::size_t row = 0; row < problem.side; ++row) {
       for (std::size_t column = 0; column < problem.side; ++column) {
@@ -58,7 +58,7 @@ void with_openmp(Trial& trial) {
   problem.check(trial, counts);
 }
 
-const Workload workload("mandelbrot", with_streamdsl);
+const Workload workload("mandelbrot", with_streamdsl, Mandelbrot::sweep);
 const Peer peer("mandelbrot", "OpenMP", with_openmp, on_host, {.cpu = 4});
 
 }  // namespace

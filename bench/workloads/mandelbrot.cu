@@ -29,7 +29,7 @@ void with_cuda(Trial& trial) {
   const auto side = static_cast<unsigned>(problem.side);
   const dim3 block(16, 16);
   const dim3 grid(side / block.x, side / block.y);
-  measure_cuda(trial, {}, [&] { escape<<<grid, block>>>(problem.step, side, counts.begin()); });
+  measure_cuda(trial, problem.work(), [&] { escape<<<grid, block>>>(problem.step, side, counts.begin()); });
   problem.check(trial, counts.fetch());
 }
 

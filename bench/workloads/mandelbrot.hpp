@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
@@ -11,9 +12,11 @@ struct Mandelbrot {
   static constexpr int limit = 256;
   static constexpr float left = -2;
   static constexpr float top = -1.25f;
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 24, .cpu = 1 << 20, .software = 1 << 16}, .first = 1 << 12};
 
-  explicit Mandelbrot(const Trial& trial) : side(trial.size({.gpu = 4096, .cpu = 1024, .software = 256})) {}
+  explicit Mandelbrot(const Trial& trial) : side(trial.side()) {}
 
+  [[nodiscard]] Work work() const { return Work{}.with_transfers(0, side * side * sizeof(int)); }
   void check(Trial& trial, std::span<const int> counts) const;
 
   std::size_t side;

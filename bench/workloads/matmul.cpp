@@ -53,7 +53,7 @@ std::vector<double> times(std::span<const float> matrix, std::span<const double>
   return y;
 }
 
-const Workload workload("matmul", with_streamdsl);
+const Workload workload("matmul", with_streamdsl, Matmul::sweep);
 const Peer peer("matmul", "OpenMP", with_openmp, on_host);
 
 }  // namespace

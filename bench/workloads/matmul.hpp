@@ -4,14 +4,19 @@
 #include <span>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
 
 struct Matmul {
-  explicit Matmul(const Trial& trial) : side(trial.size({.gpu = 4096, .cpu = 512, .software = 128})) {}
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 24, .cpu = 1 << 18, .software = 1 << 14}, .first = 1 << 8};
 
-  [[nodiscard]] Work work() const { return flops(2 * side * side * side); }
+  explicit Matmul(const Trial& trial) : side(trial.side()) {}
+
+  [[nodiscard]] Work work() const {
+    return flops(2 * side * side * side).with_transfers(2 * a.size_bytes(), a.size_bytes());
+  }
   void check(Trial& trial, std::span<const float> c) const;
 
   std::size_t side;

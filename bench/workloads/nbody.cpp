@@ -80,7 +80,7 @@ void with_openmp(Trial& trial) {
   problem.check(trial, velocities);
 }
 
-const Workload workload("nbody", with_streamdsl);
+const Workload workload("nbody", with_streamdsl, NBody::sweep);
 const Peer peer("nbody", "OpenMP", with_openmp, on_host);
 
 }  // namespace

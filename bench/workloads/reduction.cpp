@@ -58,8 +58,8 @@ void with_openmp(Trial& trial) {
   problem.check(trial, result);
 }
 
-const Workload sum("sum", sum_with_streamdsl);
-const Workload dot("dot", dot_with_streamdsl);
+const Workload sum("sum", sum_with_streamdsl, Reduction::sweep);
+const Workload dot("dot", dot_with_streamdsl, Reduction::sweep);
 
 const Peer sum_peer("sum", "OpenMP", with_openmp<Sum>, on_host, {.cpu = 0.9});
 const Peer dot_peer("dot", "OpenMP", with_openmp<Dot>, on_host);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "harness/bench.hpp"
+#include "workloads/algorithm_sweep.hpp"
 
 namespace bench {
 
@@ -36,8 +37,8 @@ void with_standard_library(Trial& trial) {
   problem.check(trial, sums);
 }
 
-const Workload words("scan_uint32", with_streamdsl<std::uint32_t>);
-const Workload floats("scan_float", with_streamdsl<float>);
+const Workload words("scan_uint32", with_streamdsl<std::uint32_t>, algorithm_sweep);
+const Workload floats("scan_float", with_streamdsl<float>, algorithm_sweep);
 
 const Peer words_peer("scan_uint32", "std::inclusive_scan", with_standard_library<std::uint32_t>, on_host,
                       {.cpu = 1.2});

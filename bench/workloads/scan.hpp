@@ -5,13 +5,13 @@
 #include <span>
 
 #include "harness/data.hpp"
-#include "workloads/algorithm_size.hpp"
+#include "harness/trial.hpp"
 
 namespace bench {
 
 template <class T>
 struct Scan {
-  explicit Scan(const Trial& trial) : count(algorithm_size(trial)) {
+  explicit Scan(const Trial& trial) : count(trial.size()) {
     if constexpr (std::floating_point<T>) {
       x = random_whole_floats(count);
     } else {
@@ -19,7 +19,7 @@ struct Scan {
     }
   }
 
-  [[nodiscard]] Work work() const { return bytes(2 * x.size_bytes()); }
+  [[nodiscard]] Work work() const { return bytes(2 * x.size_bytes()).with_transfers(x.size_bytes(), x.size_bytes()); }
   void check(Trial& trial, std::span<const T> sums) const;
 
   std::size_t count;

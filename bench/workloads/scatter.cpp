@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "harness/bench.hpp"
-#include "workloads/algorithm_size.hpp"
+#include "workloads/algorithm_sweep.hpp"
 
 namespace bench {
 namespace {
@@ -19,7 +19,7 @@ std::vector<float> scatter_on_host(std::size_t places, std::span<const std::uint
 }
 
 void with_streamdsl(Trial& trial) {
-  const std::size_t count = algorithm_size(trial);
+  const std::size_t count = trial.size();
   const std::size_t places = count / 256;
   const auto host_indices = random<std::uint32_t>(count, {.seed = 2, .low = 0, .high = static_cast<double>(places)});
   const auto host_values = random_whole_floats(count);
@@ -27,12 +27,14 @@ void with_streamdsl(Trial& trial) {
   const sd::Stream<float> values(host_values, device_of(trial));
   sd::Stream<float> totals(places, device_of(trial));
   const auto restore = [&] { totals.fill(0); };
-  trial.measure_restoring(keys(count), restore, [&] { sd::scatter(totals, indices, values, std::plus<>{}); });
+  const Work work =
+      keys(count).with_transfers(host_indices.size_bytes() + host_values.size_bytes(), places * sizeof(float));
+  trial.measure_restoring(work, restore, [&] { sd::scatter(totals, indices, values, std::plus<>{}); });
   const std::vector<float> expected = scatter_on_host(places, host_indices, host_values);
   trial.check(count_wrong(fetch(totals), 0, [&](std::size_t place) { return expected[place]; }));
 }
 
-const Workload workload("scatter", with_streamdsl);
+const Workload workload("scatter", with_streamdsl, algorithm_sweep);
 
 }  // namespace
 }  // namespace bench

@@ -42,7 +42,7 @@ void with_openmp(Trial& trial) {
   problem.check(trial, y);
 }
 
-const Workload workload("sgemv", with_streamdsl);
+const Workload workload("sgemv", with_streamdsl, Sgemv::sweep);
 const Peer peer("sgemv", "OpenMP", with_openmp, on_host);
 
 }  // namespace

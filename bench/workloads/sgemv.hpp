@@ -4,14 +4,19 @@
 #include <span>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
 
 struct Sgemv {
-  explicit Sgemv(const Trial& trial) : side(trial.size({.gpu = 16384, .cpu = 8192, .software = 1024})) {}
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 28, .cpu = 1 << 26, .software = 1 << 20}};
 
-  [[nodiscard]] Work work() const { return bytes(a.size_bytes() + 2 * x.size_bytes()); }
+  explicit Sgemv(const Trial& trial) : side(trial.side()) {}
+
+  [[nodiscard]] Work work() const {
+    return bytes(a.size_bytes() + 2 * x.size_bytes()).with_transfers(a.size_bytes() + x.size_bytes(), x.size_bytes());
+  }
   void check(Trial& trial, std::span<const float> y) const;
 
   std::size_t side;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "harness/bench.hpp"
+#include "workloads/algorithm_sweep.hpp"
 
 namespace bench {
 namespace {
@@ -27,7 +28,8 @@ void keys_with_streamdsl(Trial& trial) {
   const sd::Stream<Word> unsorted(problem.unsorted, device_of(trial));
   sd::Stream<Word> words(problem.count, device_of(trial));
   const auto restore = [&] { words = unsorted; };
-  trial.measure_restoring(problem.work(), restore, [&] { sd::sort(words); });
+  const Work work = problem.work().with_transfers(problem.unsorted.size_bytes(), problem.unsorted.size_bytes());
+  trial.measure_restoring(work, restore, [&] { sd::sort(words); });
   problem.check(trial, fetch(words));
 }
 
@@ -40,7 +42,9 @@ void pairs_with_streamdsl(Trial& trial) {
     words = unsorted;
     positions = sd::iota<Word>(problem.count);
   };
-  trial.measure_restoring(problem.work(), restore, [&] { sd::sort_by_key(words, positions); });
+  const std::size_t pair_bytes = 2 * problem.unsorted.size_bytes();
+  const Work work = problem.work().with_transfers(pair_bytes, pair_bytes);
+  trial.measure_restoring(work, restore, [&] { sd::sort_by_key(words, positions); });
   problem.check(trial, fetch(words, 0), fetch(positions, 1));
 }
 
@@ -73,8 +77,8 @@ void pairs_with_standard_library(Trial& trial) {
   problem.check(trial, words, positions);
 }
 
-const Workload keys_workload("sort_keys", keys_with_streamdsl);
-const Workload pairs_workload("sort_pairs", pairs_with_streamdsl);
+const Workload keys_workload("sort_keys", keys_with_streamdsl, algorithm_sweep);
+const Workload pairs_workload("sort_pairs", pairs_with_streamdsl, algorithm_sweep);
 
 const Peer keys_peer("sort_keys", "std::sort", keys_with_standard_library, on_host, {.cpu = 5});
 const Peer pairs_peer("sort_pairs", "std::stable_sort", pairs_with_standard_library, on_host, {.cpu = 5});

@@ -5,14 +5,14 @@
 #include <span>
 
 #include "harness/data.hpp"
-#include "workloads/algorithm_size.hpp"
+#include "harness/trial.hpp"
 
 namespace bench {
 
 struct Sort {
   using Words = std::span<const std::uint32_t>;
 
-  explicit Sort(const Trial& trial) : count(algorithm_size(trial)) {}
+  explicit Sort(const Trial& trial) : count(trial.size()) {}
 
   [[nodiscard]] Work work() const { return keys(count); }
   void check(Trial& trial, Words sorted) const;

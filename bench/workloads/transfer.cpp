@@ -30,8 +30,8 @@ void with_memcpy(Trial& trial) {
   problem.check(trial, result);
 }
 
-const Workload upload("upload", upload_with_streamdsl);
-const Workload download("download", download_with_streamdsl);
+const Workload upload("upload", upload_with_streamdsl, Transfer::sweep);
+const Workload download("download", download_with_streamdsl, Transfer::sweep);
 
 const Peer upload_peer("upload", "memcpy", with_memcpy, on_host);
 const Peer download_peer("download", "memcpy", with_memcpy, on_host);

@@ -4,12 +4,15 @@
 #include <span>
 
 #include "harness/data.hpp"
+#include "harness/sweep.hpp"
 #include "harness/trial.hpp"
 
 namespace bench {
 
 struct Transfer {
-  explicit Transfer(const Trial& trial) : count(trial.size({.gpu = 1 << 28, .cpu = 1 << 26, .software = 1 << 24})) {}
+  static constexpr Sweep sweep{.full = {.gpu = 1 << 28, .cpu = 1 << 26, .software = 1 << 24}};
+
+  explicit Transfer(const Trial& trial) : count(trial.size()) {}
 
   [[nodiscard]] Work work() const { return bytes(values.size_bytes()); }
   void check(Trial& trial, std::span<const float> result) const;

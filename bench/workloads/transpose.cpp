@@ -56,7 +56,7 @@ void with_openmp(Trial& trial) {
   problem.check(trial, result);
 }
 
-const Workload workload("transpose", with_streamdsl);
+const Workload workload("transpose", with_streamdsl, Transpose::sweep);
 const Peer peer("transpose", "OpenMP", with_openmp, on_host);
 
 }  // namespace

@@ -9,6 +9,10 @@ namespace {
 
 constexpr float factor = Elementwise::factor;
 
+Work work_on(std::size_t bytes_in_each) {
+  return bytes(3 * bytes_in_each).with_transfers(2 * bytes_in_each, bytes_in_each);
+}
+
 // The elements outside the view must stay zero.
 void check_inside(Trial& trial, const Elementwise& problem, std::span<const float> result, auto is_inside) {
   trial.check(count_wrong(result, 1e-6,
@@ -17,14 +21,14 @@ void check_inside(Trial& trial, const Elementwise& problem, std::span<const floa
 
 // The interior of a matrix, as a stencil would use it.
 void strided(Trial& trial) {
-  const Elementwise problem(trial, Operation::triad);
-  const std::size_t columns = trial.size({.gpu = 1 << 14, .cpu = 1 << 13, .software = 1 << 11});
+  const Elementwise problem(trial.size(), Operation::triad);
+  const std::size_t columns = trial.side();
   const std::size_t rows = problem.count / columns;
   const sd::Stream<float, 2> x(sd::Shape{rows, columns}, problem.x, device_of(trial));
   const sd::Stream<float, 2> y(sd::Shape{rows, columns}, problem.y, device_of(trial));
   sd::Stream<float, 2> result(sd::Shape{rows, columns}, device_of(trial));
   const auto interior = [&](auto& stream) { return stream.domain(sd::Index{1, 1}, sd::Index{rows - 1, columns - 1}); };
-  trial.measure(bytes(3 * (rows - 2) * (columns - 2) * sizeof(float)),
+  trial.measure(work_on((rows - 2) * (columns - 2) * sizeof(float)),
                 [&] { interior(result) = interior(x) + factor * interior(y); });
   check_inside(trial, problem, fetch(result), [&](std::size_t i) {
     const std::size_t column = i % columns;
@@ -33,34 +37,42 @@ void strided(Trial& trial) {
 }
 
 void unaligned(Trial& trial) {
-  const Elementwise problem(trial, Operation::triad);
+  const Elementwise problem(trial.size(), Operation::triad);
   const sd::Stream<float> x(problem.x, device_of(trial));
   const sd::Stream<float> y(problem.y, device_of(trial));
   sd::Stream<float> result(problem.count, device_of(trial));
   const auto tail = [](auto& stream) { return stream.domain(1, stream.size()); };
-  trial.measure(bytes(3 * (problem.count - 1) * sizeof(float)), [&] { tail(result) = tail(x) + factor * tail(y); });
+  trial.measure(work_on((problem.count - 1) * sizeof(float)), [&] { tail(result) = tail(x) + factor * tail(y); });
   check_inside(trial, problem, fetch(result), [](std::size_t i) { return i > 0; });
 }
 
 void narrow(Trial& trial) {
   using Byte = std::uint8_t;
-  const std::size_t count = trial.size({.gpu = 1 << 30, .cpu = 1 << 28, .software = 1 << 22});
+  const std::size_t count = trial.size();
   const auto xs = random<Byte>(count, {.seed = 1, .low = 0, .high = 256});
   const auto ys = random<Byte>(count, {.seed = 2, .low = 0, .high = 256});
   const sd::Stream<Byte> x(xs, device_of(trial));
   const sd::Stream<Byte> y(ys, device_of(trial));
   sd::Stream<Byte> result(count, device_of(trial));
-  trial.measure(bytes(3 * count), [&] { result = sd::cast<Byte>(x + 3 * y); });
+  trial.measure(work_on(count), [&] { result = sd::cast<Byte>(x + 3 * y); });
   trial.check(count_wrong(fetch(result), 0, [&](std::size_t i) { return static_cast<Byte>(xs[i] + 3 * ys[i]); }));
 }
 
-const Workload strided_workload("triad_strided", strided);
-const Workload unaligned_workload("triad_unaligned", unaligned);
-const Workload narrow_workload("triad_uint8", narrow);
+void as_many_floats(Trial& trial) {
+  dense_triad(trial, trial.size());
+}
 
-const Peer strided_peer("triad_strided", "dense_float", dense_triad, anywhere, {.gpu = 0.85});
-const Peer unaligned_peer("triad_unaligned", "dense_float", dense_triad, anywhere, {.gpu = 0.85});
-const Peer narrow_peer("triad_uint8", "dense_float", dense_triad, anywhere, {.gpu = 0.85});
+void as_many_bytes(Trial& trial) {
+  dense_triad(trial, trial.size() / sizeof(float));
+}
+
+const Workload strided_workload("triad_strided", strided, Elementwise::sweep);
+const Workload unaligned_workload("triad_unaligned", unaligned, Elementwise::sweep);
+const Workload narrow_workload("triad_uint8", narrow, {.full = {.gpu = 1 << 30, .cpu = 1 << 28, .software = 1 << 22}});
+
+const Peer strided_peer("triad_strided", "dense_float", as_many_floats, anywhere, {.gpu = 0.85});
+const Peer unaligned_peer("triad_unaligned", "dense_float", as_many_floats, anywhere, {.gpu = 0.85});
+const Peer narrow_peer("triad_uint8", "dense_float", as_many_bytes, anywhere, {.gpu = 0.85});
 
 }  // namespace
 }  // namespace bench
