@@ -33,6 +33,9 @@ STREAMDSL_DETAIL_COLD inline Window filter_on(Backend& backend, const Launch& so
                ? cpu::filter(source, predicate, out.address, out.size())
                : vulkan::filter(static_cast<vulkan::Runtime&>(backend), source, predicate, out.address, out.size());
   };
+  if (backend.kind() == BackendKind::cpu) {
+    backend.wait(backend.flush());
+  }
   const std::int64_t element_size = source.kernel->program->resources[0].element_size;
   Window kept = room_for_all(backend, element_size, source.extents.product());
   const std::int64_t count = source.extents.product() == 0 ? 0 : run(kept.region);
@@ -53,6 +56,7 @@ inline namespace STREAMDSL_DETAIL_ISA {
 template <Lazy X, class Predicate>
 Window filter(const X& x, const Predicate& predicate) {
   using T = ElementOf<X>;
+  refuse_while_recording("filter");
   const auto test = streamdsl::map(predicate, StreamLeaf<T, 1>{});
   static_assert(Scalar<ElementOf<decltype(test)>>, "streamdsl: the predicate must return one condition, such as x > 0");
   const auto root = to_node(cast<bool>(test));

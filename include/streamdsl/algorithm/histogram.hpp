@@ -7,6 +7,7 @@
 #include "streamdsl/algorithm/output.hpp"
 #include "streamdsl/algorithm/source.hpp"
 #include "streamdsl/cpu/histogram.hpp"
+#include "streamdsl/cpu/perform.hpp"
 #include "streamdsl/expr/map.hpp"
 #include "streamdsl/vulkan/histogram.hpp"
 
@@ -17,13 +18,17 @@ struct ToIndex {
   constexpr Value<std::int32_t> operator()(const auto& index) const { return to_index(index); }
 };
 
-// The counts are uint64.
-STREAMDSL_DETAIL_COLD inline Window count_indices(Backend& backend, const Launch& source, const Axes& bins) {
+// The counts are uint64. It is a template so that only files which use it compile the saved work.
+template <class = void>
+STREAMDSL_DETAIL_COLD Window count_indices(Backend& backend, const Launch& source, const Axes& bins) {
   Window counts = allocate_window(backend, sizeof(std::uint64_t), bins);
   if (source.extents.product() == 0) {
     backend.zero(*counts.buffer);
   } else if (backend.kind() == BackendKind::cpu) {
-    cpu::histogram(backend, source, counts.region.address, bins[0]);
+    const auto work = [&backend, to = counts.region.address, bins](const Launch& from) {
+      cpu::histogram(backend, from, to, bins[0]);
+    };
+    cpu::perform(backend, {counts.region.address}, work, source);
   } else {
     vulkan::histogram(static_cast<vulkan::Runtime&>(backend), source, *counts.buffer);
   }

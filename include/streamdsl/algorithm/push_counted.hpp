@@ -36,7 +36,7 @@ class CountedRun {
     for (SideEffect& effect : job_.side_effects) {
       job_.region(effect.parameter) = stand_in_for(effect);
     }
-    job_.run();
+    job_.rehearse();
     for (SideEffect& effect : job_.side_effects) {
       job_.region(effect.parameter) = effect.original;
       effect.spare = {};

@@ -44,6 +44,7 @@ class PushJob {
 
   // Makes the checks that need no run. Until then, each target's own elements stand as its values.
   void prepare(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
+    refuse_while_recording("a kernel with a Push");
     launch_ = call_.prepare(kernel, begin, end);
     call_.check_overlaps(*kernel.program);
     check_targets_differ();
@@ -62,6 +63,13 @@ class PushJob {
   [[nodiscard]] Region& region(int parameter) { return call_.regions()[parameter]; }
 
   void run() { call_.backend().launch(launch_); }
+
+  // Like `run`, but nothing is printed or checked.
+  void rehearse() {
+    call_.site.is_rehearsal = true;
+    run();
+    call_.site.is_rehearsal = false;
+  }
 
   [[nodiscard]] Window allocate(std::int64_t element_size, std::int64_t count) {
     return allocate_window(call_.backend(), element_size, {1, {count}});

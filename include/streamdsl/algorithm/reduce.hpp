@@ -16,6 +16,7 @@ namespace detail {
 STREAMDSL_DETAIL_COLD inline void reduce_on(Backend& backend, const Launch& source, const OperatorInfo& op,
                                             void* result) {
   if (backend.kind() == BackendKind::cpu) {
+    backend.wait(backend.flush());
     cpu::Reducer(source, op).reduce(result);
   } else {
     vulkan::Reducer(static_cast<vulkan::Runtime&>(backend), op).reduce(source, result);
@@ -24,6 +25,7 @@ STREAMDSL_DETAIL_COLD inline void reduce_on(Backend& backend, const Launch& sour
 
 template <Storable T, Lazy X, class Identity, class Operator>
 T reduce_as(const char* name, const X& x, const Identity& identity, const Operator& op) {
+  refuse_while_recording(name);
   const BoundOperator<T, Operator> bound(name, identity, op);
   BoundSource<X, T> source(name, x);
   T result = bound.identity();

@@ -8,6 +8,7 @@
 #include "streamdsl/algorithm/output.hpp"
 #include "streamdsl/algorithm/source.hpp"
 #include "streamdsl/cpu/fold_axis.hpp"
+#include "streamdsl/cpu/perform.hpp"
 #include "streamdsl/cpu/reduce.hpp"
 #include "streamdsl/vulkan/fold_axis.hpp"
 #include "streamdsl/vulkan/reduce.hpp"
@@ -26,10 +27,15 @@ STREAMDSL_DETAIL_COLD inline void check_blocks(const Axes& out, const Axes& in) 
   }
 }
 
-STREAMDSL_DETAIL_COLD inline void reduce_to_one(Backend& backend, const Launch& source, const OperatorInfo& op,
-                                                std::uint64_t out) {
+// It is a template so that only files which use it compile the saved work.
+template <class = void>
+STREAMDSL_DETAIL_COLD void reduce_to_one(Backend& backend, const Launch& source, const OperatorInfo& op,
+                                         std::uint64_t out) {
   if (backend.kind() == BackendKind::cpu) {
-    cpu::Reducer(source, op).reduce(host_pointer<void>(out));
+    const auto work = [out](const Launch& from, const OperatorInfo& fold) {
+      cpu::Reducer(from, fold).reduce(host_pointer<void>(out));
+    };
+    cpu::perform(backend, {out}, work, source, op);
   } else {
     vulkan::Reducer(static_cast<vulkan::Runtime&>(backend), op).reduce_on_device(source, out);
   }
@@ -52,7 +58,10 @@ void reduce_blocks(Launch source, const OperatorInfo& op, const Window& out) {
       const Axes extents = fold.result(source.extents);
       Window folded = extents == out.region.extents ? out : allocate_window(backend, sizeof(T), extents);
       if (runtime == nullptr) {
-        cpu::fold_axis<T, Code>(source, op, fold, folded.region.address);
+        const auto work = [fold, to = folded.region.address](const Launch& from, const OperatorInfo& combine) {
+          cpu::fold_axis<T, Code>(from, combine, fold, to);
+        };
+        cpu::perform(backend, {folded.region.address}, work, source, op);
       } else {
         vulkan::AxisFolder(*runtime, op).fold(source, fold, folded.region.address);
       }

@@ -4,6 +4,7 @@
 #include "streamdsl/algorithm/operator.hpp"
 #include "streamdsl/algorithm/output.hpp"
 #include "streamdsl/algorithm/source.hpp"
+#include "streamdsl/cpu/perform.hpp"
 #include "streamdsl/cpu/scan.hpp"
 #include "streamdsl/vulkan/scan.hpp"
 
@@ -28,7 +29,11 @@ void scan(const char* name, const Window& out, const X& x, const Identity& ident
   const DenseOutput<T> dense(out);
   const OperatorInfo info = bound.info();
   if (source.backend().kind() == BackendKind::cpu) {
-    cpu::scan<T, Bound::code>(source.launch(), info, bound.identity(), inclusive, dense.address());
+    const auto work = [first = bound.identity(), inclusive, to = dense.address()](const Launch& from,
+                                                                                  const OperatorInfo& fold) {
+      cpu::scan<T, Bound::code>(from, fold, first, inclusive, to);
+    };
+    cpu::perform(source.backend(), {dense.address()}, work, source.launch(), info);
   } else {
     vulkan::Scanner(static_cast<vulkan::Runtime&>(source.backend()), info)
         .scan({&source.launch(), 0, source.size(), dense.address(), inclusive, in_place && !dense.stands_in()});

@@ -5,6 +5,7 @@
 
 #include "streamdsl/algorithm/sort.hpp"
 #include "streamdsl/algorithm/source.hpp"
+#include "streamdsl/cpu/perform.hpp"
 #include "streamdsl/cpu/scatter.hpp"
 #include "streamdsl/vulkan/scatter.hpp"
 
@@ -57,7 +58,10 @@ void scatter(const Window& out, const I& i, const X& x, const Operator& op) {
     return;
   }
   if (indices.backend().kind() == BackendKind::cpu) {
-    cpu::scatter<T, Bound::code>(indices.launch(), values.launch(), bound.info(), out.region);
+    const auto work = [to = out.region](const Launch& places, const Launch& elements, const OperatorInfo& fold) {
+      cpu::scatter<T, Bound::code>(places, elements, fold, to);
+    };
+    cpu::perform(indices.backend(), {out.region.address}, work, indices.launch(), values.launch(), bound.info());
   } else {
     scatter_by_sorting<T>(indices, values, bound.info(), out.region);
   }

@@ -7,6 +7,7 @@
 
 #include "streamdsl/algorithm/operator.hpp"
 #include "streamdsl/algorithm/output.hpp"
+#include "streamdsl/cpu/perform.hpp"
 #include "streamdsl/cpu/sort.hpp"
 #include "streamdsl/expr/reindex.hpp"
 #include "streamdsl/expr/sequence.hpp"
@@ -31,7 +32,10 @@ void radix_sort(const Window& keys, const Window& values, int key_bytes) {
   Backend& backend = *keys.backend();
   const std::int64_t count = keys.region.size();
   if (backend.kind() == BackendKind::cpu) {
-    cpu::sort<Key, ValueBytes>(backend, keys.region.address, values.region.address, count);
+    const std::uint64_t first_key = keys.region.address;
+    const std::uint64_t first_value = values.region.address;
+    cpu::perform(backend, {first_key, first_value},
+                 [=, &backend] { cpu::sort<Key, ValueBytes>(backend, first_key, first_value, count); });
     return;
   }
   const BoundOperator<std::uint32_t, std::plus<>> add("sort", 0, {});

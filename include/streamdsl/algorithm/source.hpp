@@ -46,6 +46,10 @@ class BoundSource {
     call_.skip();
     root_.bind(call_, shape);
     launch_ = call_.prepare(expression_kernel<T, rank_of<X>, Root>, Axes::filled(shape.rank, 0), shape);
+    // Primitives have no checks of their own, so checked mode first evaluates the source for nothing.
+    if (size() != 0 && backend().instruments(launch_)) {
+      backend().launch(launch_);
+    }
   }
 
   [[nodiscard]] Backend& backend() { return call_.backend(); }

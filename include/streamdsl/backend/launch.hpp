@@ -26,9 +26,23 @@ struct KernelInfo {
   const ir::Program* program;
   int rank;
   ir::Profile profile;
-  void (*run_native)(const NativeCall&);
-  int lanes;  // The instances in one of the native code's vectors.
+  void (*run_native)(const NativeCall&);  // Null for a program made at run time.
+  int lanes;                              // The instances in one of the native code's vectors.
   std::int64_t scratch_bytes;
+};
+
+struct SourceLine {
+  const char* file = nullptr;  // Null for an expression, whose operators cannot learn it.
+  int line = 0;
+};
+
+// How the user knows a launch.
+struct CallSite {
+  const char* name = "";
+  SourceLine source{};
+  const int* origins = nullptr;  // For each parameter, the number of its argument, or 0 in an expression.
+  bool is_rehearsal = false;     // The launch will be made again, so this one reports nothing.
+  bool is_instrumented = false;
 };
 
 struct Launch {
@@ -37,6 +51,12 @@ struct Launch {
   Axes extents;  // Of the domain, which is not empty.
   // One for each parameter. An elementwise one has the domain's extents, and a uniform's address is on the host.
   const Region* arguments = nullptr;
+  const CallSite* site = nullptr;  // Null for the library's own.
+
+  [[nodiscard]] bool lacks_output() const {
+    return kernel->program->parameter_count != 0 && kernel->program->resources[0].role == ir::Role::output &&
+           arguments[0].element_size == 0;
+  }
 
   // An algorithm's source is a launch whose parameter 0 is an unbound output. When that output is just a contiguous
   // stream, this is the stream's address. Otherwise it is 0.

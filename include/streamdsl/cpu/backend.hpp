@@ -9,8 +9,11 @@
 #include <utility>
 
 #include "streamdsl/backend/backend.hpp"
+#include "streamdsl/backend/diagnostics.hpp"
 #include "streamdsl/backend/launch.hpp"
+#include "streamdsl/backend/recorder.hpp"
 #include "streamdsl/cpu/heap.hpp"
+#include "streamdsl/cpu/interpreter.hpp"
 #include "streamdsl/cpu/parallel.hpp"
 #include "streamdsl/cpu/runner.hpp"
 
@@ -25,25 +28,60 @@ class CpuBackend final : public Backend {
   }
 
   STREAMDSL_DETAIL_COLD std::shared_ptr<Buffer> allocate(std::uint64_t bytes) override {
-    return std::make_shared<HeapBuffer>(*this, bytes);
+    return std::make_shared<HeapBuffer>(shared_from_this(), heap_, bytes);
   }
 
-  STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) override { write(buffer.address(), 0, buffer.bytes()); }
+  STREAMDSL_DETAIL_COLD HostBuffer allocate_on_host(std::uint64_t bytes) override {
+    std::shared_ptr<Buffer> buffer = std::make_shared<HeapBuffer>(unowned(), heap_, bytes);
+    return {buffer, host_pointer<void>(buffer->address())};
+  }
+
+  STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) override {
+    Recorder* const recorder = recorder_for(*this);
+    recorder != nullptr ? recorder->zero(buffer) : write(buffer.address(), 0, buffer.bytes());
+  }
 
   STREAMDSL_DETAIL_COLD void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) override {
-    write(to.address() + offset, host_address(from), bytes);
+    Recorder* const recorder = recorder_for(*this);
+    recorder != nullptr ? recorder->upload(to, offset, from, bytes)
+                        : write(to.address() + offset, host_address(from), bytes);
   }
 
   STREAMDSL_DETAIL_COLD void download(const Buffer& from, std::uint64_t offset, void* to,
                                       std::uint64_t bytes) override {
+    diagnostics_.deliver();
     write(host_address(to), from.address() + offset, bytes);
   }
 
   STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
-    write(to.address(), from.address(), from.bytes());
+    Recorder* const recorder = recorder_for(*this);
+    recorder != nullptr ? recorder->copy(to, from) : write(to.address(), from.address(), from.bytes());
   }
 
   STREAMDSL_DETAIL_COLD void launch(const Launch& launch) override {
+    if (Recorder* const recorder = recorder_for(*this)) {
+      recorder->launch(launch);
+    } else if (instruments(launch)) {
+      diagnostics_.launch(launch);
+    } else if (launch.kernel->run_native == nullptr) {
+      interpret(launch, launch.extents.product() >= tuning::parallel_interpreted);
+    } else {
+      run_native(launch);
+    }
+  }
+
+  Ticket flush() override { return 0; }
+  Ticket flush_for_host() override { return 0; }
+  Ticket completed() override { return 0; }
+  void wait(Ticket /*ticket*/) override { diagnostics_.deliver(); }
+
+  bool ready(Ticket ticket) override {
+    wait(ticket);
+    return true;
+  }
+
+ private:
+  STREAMDSL_DETAIL_COLD static void run_native(const Launch& launch) {
     const Runner runner(launch);
     Schedule schedule{launch.extents.product(), runner.is_worth_threads(), launch.kernel->profile.loops,
                       launch.kernel->lanes, runner.scratch_bytes()};
@@ -62,19 +100,15 @@ class CpuBackend final : public Backend {
     });
   }
 
-  Ticket flush() override { return 0; }
-  bool ready(Ticket /*ticket*/) override { return true; }
-  void wait(Ticket /*ticket*/) override {}
-
- private:
   class HeapBuffer final : public Buffer {
    public:
-    HeapBuffer(CpuBackend& owner, std::uint64_t bytes) : HeapBuffer(owner, bytes, owner.heap_.acquire(bytes)) {}
+    HeapBuffer(const std::shared_ptr<Backend>& owner, Heap& heap, std::uint64_t bytes)
+        : HeapBuffer(owner, heap, bytes, heap.acquire(bytes)) {}
     ~HeapBuffer() override { heap_.release(block_); }
 
    private:
-    HeapBuffer(CpuBackend& owner, std::uint64_t bytes, Heap::Block block)
-        : Buffer(owner.shared_from_this(), host_address(block.data), bytes), heap_(owner.heap_), block_(block) {}
+    HeapBuffer(const std::shared_ptr<Backend>& owner, Heap& heap, std::uint64_t bytes, Heap::Block block)
+        : Buffer(owner, owner->buffers, host_address(block.data), bytes), heap_(heap), block_(block) {}
 
     Heap& heap_;
     Heap::Block block_;
@@ -96,6 +130,7 @@ class CpuBackend final : public Backend {
   }
 
   Heap heap_;
+  Diagnostics diagnostics_{*this};
 };
 
 }  // namespace streamdsl::detail::cpu

@@ -23,7 +23,8 @@ constexpr bool belongs_to(Phase phase, Id id) {
     return op == Op::element && P::program.code[id].flags != 0;
   }
   const bool is_argument = op == Op::element && P::rank <= 0;
-  return op != Op::constant && op != Op::locate && !is_argument && P::note(id).hoisted == (phase == Phase::prologue);
+  return op != Op::constant && op != Op::locate && op != Op::note && !is_argument &&
+         P::note(id).hoisted == (phase == Phase::prologue);
 }
 
 template <class P, Phase phase, Id First, Id Last>

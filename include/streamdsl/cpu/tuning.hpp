@@ -15,9 +15,10 @@ inline constexpr std::int64_t short_row = 64;         // Shorter rows are staged
 // Hardware prefetching stops at each page, and whenever a fused algorithm turns from its source to its operator.
 inline constexpr std::uint64_t prefetch_bytes = 1024;
 
-inline constexpr std::int64_t parallel_cost = 1 << 17;  // Instances times their cost, below which one thread runs.
-inline constexpr std::int64_t loop_trips = 64;          // What a loop is assumed to multiply the cost by.
-inline constexpr std::int64_t tasks_per_thread = 64;    // When instances may take unequal times.
+inline constexpr std::int64_t parallel_cost = 1 << 17;      // Instances times their cost, below which one thread runs.
+inline constexpr std::int64_t loop_trips = 64;              // What a loop is assumed to multiply the cost by.
+inline constexpr std::int64_t tasks_per_thread = 64;        // When instances may take unequal times.
+inline constexpr std::int64_t parallel_interpreted = 1024;  // Instances.
 inline constexpr std::int64_t parallel_bytes = 1 << 20;
 
 inline constexpr int work_for_a_gather = 2;  // With fewer operations than this for each, a loop runs on scalars.

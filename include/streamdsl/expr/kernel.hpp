@@ -19,9 +19,10 @@ namespace detail {
 struct Domain {
   Axes begin;
   Axes end;
+  SourceLine source{};  // Of the kernel.
 };
 
-STREAMDSL_DETAIL_SMALL inline Domain chosen_domain(const Axes& begin, const Axes& end) {
+STREAMDSL_DETAIL_SMALL inline Domain chosen_domain(const Axes& begin, const Axes& end, SourceLine source) {
   for (int axis = 0; axis < end.rank; ++axis) {
     if (begin[axis] < 0 || begin[axis] > end[axis] || end[axis] > max_extent) {
       fail(ErrorCode::out_of_range, {"over: the box from ", to_text(begin), " to ", to_text(end),
@@ -29,7 +30,7 @@ STREAMDSL_DETAIL_SMALL inline Domain chosen_domain(const Axes& begin, const Axes
     }
   }
   check_size(end);
-  return {begin, end};
+  return {begin, end, source};
 }
 
 // The shape of the elementwise outputs, else of the elementwise inputs.
@@ -47,8 +48,9 @@ inline Domain implied_domain(const Call& call, std::span<const ArgumentShape> sh
 }
 
 // The domain of a call, which every elementwise argument must fit.
-STREAMDSL_DETAIL_SMALL inline Domain checked_domain(const Call& call, const Domain& chosen,
+STREAMDSL_DETAIL_SMALL inline Domain checked_domain(Call& call, const Domain& chosen,
                                                     std::initializer_list<ArgumentShape> shapes) {
+  call.site.source = chosen.source;
   const Domain domain = chosen.end.rank != 0 ? chosen : implied_domain(call, shapes);
   for (const ArgumentShape& shape : shapes) {
     if (shape.extents.rank != 0) {
@@ -149,32 +151,38 @@ constexpr bool check_signature(TypeList<Declared...> /*signature*/) {
 template <class F>
 class Kernel {
  public:
+  Kernel() = default;
+  constexpr explicit Kernel(detail::SourceLine source) : source_(source) {}
+
   /// Runs one instance for each element of the elementwise outputs, or else of the elementwise inputs.
   template <class... Arguments>
   void operator()(Arguments&&... arguments) const {
-    detail::match_and_launch<F, 0>({}, detail::SignatureOf<F>{}, arguments...);
+    detail::match_and_launch<F, 0>({{}, {}, source_}, detail::SignatureOf<F>{}, arguments...);
   }
 
   /// The kernel with its domain set for one call: `kernel.over(shape)(arguments...)`.
   template <int N>
   [[nodiscard]] detail::KernelOver<F, N> over(const Shape<N>& shape) const {
-    return {{detail::Axes::filled(N, 0), axes_of(shape)}};
+    return {{detail::Axes::filled(N, 0), axes_of(shape), source_}};
   }
 
   /// Likewise, for a half-open box. Indices and elementwise arguments stay absolute.
   template <int N>
   [[nodiscard]] detail::KernelOver<F, N> over(const Index<N>& begin, const Index<N>& end) const {
-    return {detail::chosen_domain(axes_of(begin), axes_of(end))};
+    return {detail::chosen_domain(axes_of(begin), axes_of(end), source_)};
   }
 
   [[nodiscard]] detail::KernelOver<F, 1> over(std::integral auto begin, std::integral auto end) const {
     return over(Index<1>(begin), Index<1>(end));
   }
+
+ private:
+  detail::SourceLine source_;
 };
 
 /// Captures a lambda over proxies at compile time. It has no captures of its own: pass values as Uniforms.
 template <class F>
-constexpr Kernel<F> kernel(const F& /*lambda*/) {
+constexpr Kernel<F> kernel(const F& /*lambda*/, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   static_assert(detail::Stateless<F>,
                 "streamdsl: the lambda given to sd::kernel cannot capture; pass values as Uniform parameters");
   constexpr bool typed = requires {
@@ -184,7 +192,7 @@ constexpr Kernel<F> kernel(const F& /*lambda*/) {
   if constexpr (detail::Stateless<F> && typed) {
     [[maybe_unused]] constexpr bool valid = detail::check_signature<F>(detail::SignatureOf<F>{});
   }
-  return {};
+  return Kernel<F>({file, line});
 }
 
 }  // namespace streamdsl

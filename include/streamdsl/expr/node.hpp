@@ -73,7 +73,8 @@ struct StreamLeaf : Expression<T, N> {
     if (cursor.indices == nullptr) {
       return declare_input<T>(cursor.builder);
     }
-    const Memory memory{&cursor.builder, cursor.builder.add_parameter(ir::resource_of<T>(ir::Role::gather, {N, {}}))};
+    const Memory memory{&cursor.builder, cursor.builder.add_parameter(ir::resource_of<T>(ir::Role::gather, {N, {}})),
+                        ir::stretches};
     return [&]<int... Axis>(std::integer_sequence<int, Axis...>) {
       return Value<T>(memory.load<T, N>(cursor.coordinate(Axis)...));
     }

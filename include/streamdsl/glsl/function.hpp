@@ -112,7 +112,7 @@ class FunctionWriter {
       line({operands[0], " = ", operands[1], ";"});
     } else if (instruction.op >= Op::if_begin) {
       control(id, operands);
-    } else if (instruction.op >= Op::locate) {
+    } else if (instruction.op >= Op::locate && instruction.op != Op::note) {
       access(id, operands);
     }
   }

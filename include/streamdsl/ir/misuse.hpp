@@ -17,6 +17,7 @@ enum class Misuse {
   zero_step,
   wrote_to_copy,
   zeroed_array_in_loop,
+  bad_format,
 };
 
 template <Misuse Found>
@@ -45,6 +46,8 @@ constexpr bool report() {
                 "streamdsl: a copy of an InOut is written; pass the InOut by reference, or copy it with it.var(...)");
   static_assert(Found != zeroed_array_in_loop,
                 "streamdsl: a shared array is zeroed once, so declare it outside the loop, or as sd::uninitialized");
+  static_assert(Found != bad_format,
+                "streamdsl: the text of it.print needs one {} for each value; write other braces as {{ and }}");
   return Found == none;
 }
 

@@ -66,6 +66,9 @@ enum class Op : std::uint8_t {
   atomic,  // location, value, expected value [resource, part: field; flags: Atomic]
   fill,    // value, for every element of a private array [resource, part: field]
 
+  // For a print or a check. Backends skip it, and instrument.hpp turns it into code.
+  note,  // condition or value [resource: the text; flags: Note]
+
   // Control.
   if_begin,  // condition
   else_begin,

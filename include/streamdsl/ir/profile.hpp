@@ -1,7 +1,7 @@
 // The traits of a program that decide how its instances are spread over a device.
 #pragma once
 
-#include "streamdsl/ir/program.hpp"
+#include "streamdsl/ir/diagnose.hpp"
 
 namespace streamdsl::detail::ir {
 
@@ -12,6 +12,8 @@ struct Profile {
   bool gathers = false;
   bool scatters = false;
   bool copies = false;  // It does nothing but set its first parameter to its second.
+  bool prints = false;
+  bool may_fault = false;  // In a way that checked mode reports.
 };
 
 constexpr Profile profile_of(const Program& program, Id first, Id last) {
@@ -41,6 +43,8 @@ constexpr Profile profile_of(const Program& program) {
   for (const Instruction& instruction : program) {
     const bool copies_field = instruction.op == Op::write && program.code[instruction.operands[1]].op == Op::element &&
                               offset_of(instruction.operands[0]) == offset_of(instruction.operands[1]);
+    profile.prints |= is_note(instruction, Note::print);
+    profile.may_fault |= may_fault(program, instruction);
     profile.copies = profile.copies && (instruction.op == Op::element || copies_field);
   }
   return profile;

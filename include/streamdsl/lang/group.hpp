@@ -129,7 +129,8 @@ class Group {
 
   template <class T>
   [[nodiscard]] constexpr detail::Array<T, 1> publish(const Value<T>& value) const {
-    const auto cells = shared<T, size()>(uninitialized);
+    const detail::Array<T, 1> cells(
+        detail::declare_array<T, size()>(*builder_, detail::ir::Role::shared_array).unchecked());
     cells(flat_index()) = value;
     barrier();
     return cells;

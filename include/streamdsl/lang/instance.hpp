@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "streamdsl/lang/memory.hpp"
+#include "streamdsl/lang/notes.hpp"
 #include "streamdsl/lang/range.hpp"
 #include "streamdsl/lang/var.hpp"
 
@@ -85,6 +86,20 @@ class Instance {
   constexpr void break_() const { builder_->jump(detail::Op::loop_break); }
   constexpr void continue_() const { builder_->jump(detail::Op::loop_continue); }
   constexpr void return_() const { builder_->jump(detail::Op::early_return); }
+
+  /// Prints a line on standard output, by the next wait. Each {} in the text stands for one value.
+  template <detail::Eager... Values>
+  constexpr void print(const char* format, const Values&... values) const {
+    detail::NoteWriter(*builder_).print(format, values...);
+  }
+
+  /// In checked mode, a false condition makes the next wait throw with this message. Otherwise it does nothing.
+  template <detail::Eager Condition>
+  constexpr void check(const Condition& condition, const char* message) const {
+    static_assert(Scalar<detail::ElementOf<Condition>>,
+                  "streamdsl: it.check takes one condition; use sd::all for a vector");
+    detail::NoteWriter(*builder_).check(detail::read_cast<bool>(condition), message);
+  }
 
  private:
   template <class T, class X>

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "streamdsl/ir/diagnose.hpp"
 #include "streamdsl/lang/operators.hpp"
 
 namespace streamdsl::detail {
@@ -29,12 +30,15 @@ constexpr Value<std::int32_t> to_index(const X& x) {
 struct Memory {
   Builder* builder = nullptr;
   int resource = 0;
+  unsigned flags = 0;  // For its locations.
+
+  [[nodiscard]] constexpr Memory unchecked() const { return {builder, resource, ir::unchecked}; }
 
   template <Storable T, int N, class... Indices>
   [[nodiscard]] constexpr Fields<T> load(const Indices&... indices) const {
     static_assert(sizeof...(Indices) == N, "streamdsl: give one index for each axis, slowest first");
-    const Operand location =
-        emit_with(*builder, {.op = Op::locate, .resource = resource}, Type::i32, {handle_of(to_index(indices))...});
+    const Operand location = emit_with(*builder, {.op = Op::locate, .resource = resource, .flags = flags}, Type::i32,
+                                       {handle_of(to_index(indices))...});
     return emit_fields<T>(*builder, {.op = Op::load, .operands = {location.id, -1, -1, -1}, .resource = resource});
   }
 

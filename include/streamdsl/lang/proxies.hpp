@@ -85,7 +85,8 @@ class Gather {
     Value<bool> inside = true;
     int axis = 0;
     ((inside = inside && cast<std::uint32_t>(detail::to_index(indices)) < cast<std::uint32_t>(extent(axis++))), ...);
-    return streamdsl::select(inside, (*this)(indices...), Value<T>(detail::read_as<T>(fallback, memory_.builder)));
+    return streamdsl::select(inside, Gather(memory_.unchecked())(indices...),
+                             Value<T>(detail::read_as<T>(fallback, memory_.builder)));
   }
 
   [[nodiscard]] constexpr Value<std::int32_t> extent(int axis) const { return memory_.extent(axis); }

@@ -59,7 +59,7 @@ class Pusher {
 
   template <Storable Element>
   [[nodiscard]] constexpr Memory declare_scatter() const {
-    return {builder_, builder_->add_parameter(ir::resource_of<Element>(ir::Role::scatter, {1, {}}))};
+    return {builder_, builder_->add_parameter(ir::resource_of<Element>(ir::Role::scatter, {1, {}})), ir::unchecked};
   }
 
   // The instances that only fill up a group still run, so their accesses are sent out of range.

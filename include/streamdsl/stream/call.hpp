@@ -16,16 +16,17 @@ class Call {
  public:
   // What the next parameters are called in messages: a kernel's argument number, or 0 in an expression.
   int argument = 0;
+  CallSite site;
 
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
-  [[nodiscard]] const char* name() const { return name_; }
+  [[nodiscard]] const char* name() const { return site.name; }
   [[nodiscard]] Region* regions() const { return regions_; }
 
   STREAMDSL_DETAIL_SMALL void use_device(Backend* backend) {
     if (backend_ != nullptr && backend != nullptr && backend != backend_) {
-      fail(ErrorCode::device_mismatch, {name_, ": ", describe(argument), " is on ", backend->id,
+      fail(ErrorCode::device_mismatch, {site.name, ": ", describe(argument), " is on ", backend->id,
                                         ", but another stream is on ", backend_->id, "; move one with to(device)"});
     }
     backend_ = backend != nullptr ? backend : backend_;
@@ -78,7 +79,7 @@ class Call {
       joined[axis] = shape[axis] == 1 ? operand[axis] : shape[axis];
     }
     if (!agree) {
-      fail(ErrorCode::shape_mismatch, {name_, ": the shapes ", to_text(shape), " and ", to_text(operand),
+      fail(ErrorCode::shape_mismatch, {site.name, ": the shapes ", to_text(shape), " and ", to_text(operand),
                                        " meet in one expression", shape_remedy});
     }
     shape = joined;
@@ -92,7 +93,7 @@ class Call {
       fits = shape[axis] == end[axis] || (chosen && shape[axis] > end[axis]) || (!written && shape[axis] == 1);
     }
     if (!fits && (written || shape.product() != 1)) {
-      fail(ErrorCode::shape_mismatch, {name_, ": ", describe(number), " has the shape ", to_text(shape),
+      fail(ErrorCode::shape_mismatch, {site.name, ": ", describe(number), " has the shape ", to_text(shape),
                                        chosen        ? ", but the domain ends at "
                                        : number == 0 ? ", but the destination has "
                                                      : ", but the domain has ",
@@ -105,7 +106,7 @@ class Call {
 
   // Fits the elementwise arguments, whose shapes have been checked, to the domain.
   STREAMDSL_DETAIL_SMALL Launch prepare(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
-    Launch launch{&kernel, begin, end, regions_};
+    Launch launch{&kernel, begin, end, regions_, &site};
     for (int axis = 0; axis < end.rank; ++axis) {
       launch.extents[axis] -= begin[axis];
     }
@@ -139,17 +140,19 @@ class Call {
         const bool in_place =
             role == ir::Role::input && is_elementwise(writes) && regions_[writer].is_same_as(regions_[other]);
         if (other != writer && role != ir::Role::uniform && !in_place && overlap(regions_[writer], regions_[other])) {
-          fail(ErrorCode::overlap, {name_, ": ", origins_[writer] == 0 ? "the destination" : describe(origins_[writer]),
-                                    " is written, and overlaps ", describe(origins_[other]), " (their shapes are ",
-                                    to_text(regions_[writer].extents), " and ", to_text(regions_[other].extents),
-                                    "); write to another stream, or copy the input with sd::eval"});
+          fail(ErrorCode::overlap,
+               {site.name, ": ", origins_[writer] == 0 ? "the destination" : describe(origins_[writer]),
+                " is written, and overlaps ", describe(origins_[other]), " (their shapes are ",
+                to_text(regions_[writer].extents), " and ", to_text(regions_[other].extents),
+                "); write to another stream, or copy the input with sd::eval"});
         }
       }
     }
   }
 
  protected:
-  Call(const char* name, Region* regions, int* origins) : name_(name), regions_(regions), origins_(origins) {}
+  Call(const char* name, Region* regions, int* origins)
+      : site{name, {}, origins}, regions_(regions), origins_(origins) {}
   ~Call() = default;
 
  private:
@@ -165,7 +168,6 @@ class Call {
     return number == 0 ? "an operand" : concat({"argument ", number});
   }
 
-  const char* name_;
   Region* regions_;
   int* origins_;
   int count_ = 0;

@@ -23,6 +23,7 @@ class Event {
   [[nodiscard]] bool ready() const { return !backend_ || backend_->ready(ticket_); }
 
   void wait() const {
+    detail::refuse_while_recording("wait");
     if (backend_) {
       backend_->wait(ticket_);
     }
@@ -71,10 +72,16 @@ class Device {
   void flush() const { backend_->flush(); }
 
   /// Waits for all the work so far.
-  void finish() const { backend_->wait(backend_->flush()); }
+  void finish() const {
+    detail::refuse_while_recording("finish");
+    backend_->wait(backend_->flush());
+  }
 
   /// Starts all the work so far, and returns the point after it.
-  [[nodiscard]] Event mark() const { return {backend_, backend_->flush()}; }
+  [[nodiscard]] Event mark() const {
+    detail::refuse_while_recording("mark");
+    return {backend_, backend_->flush()};
+  }
 
   bool operator==(const Device&) const = default;
 

@@ -58,6 +58,7 @@ void upload_contiguous(const Window& window, const R& range) {
 template <Storable T, HostRange R>
 void download_contiguous(const Window& window, R& range) {
   require_elements<R, T>();
+  refuse_while_recording("download");
   if constexpr (!ContiguousRange<R>) {
     std::vector<std::uint8_t> bytes(range.size());
     download_contiguous<std::uint8_t>(window, bytes);
@@ -77,6 +78,7 @@ void copy_whole(const Window& to, const Window& from) {
   Backend& backend = *to.backend();
   const auto bytes = static_cast<std::int64_t>(from.bytes());
   if (&backend != from.backend()) {
+    refuse_while_recording("to");
     const cpu::Scratch host(bytes);
     from.backend()->download(*from.buffer, from.byte_offset(), host.data(), from.bytes());
     backend.upload(*to.buffer, to.byte_offset(), host.data(), from.bytes());

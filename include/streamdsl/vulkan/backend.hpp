@@ -16,6 +16,10 @@ class VulkanBackend final : public Runtime {
 
   STREAMDSL_DETAIL_SMALL void launch(const Launch& launch) override {
     using Kind = glsl::Mapping::Kind;
+    if (instruments(launch)) {
+      diagnostics().launch(launch);
+      return;
+    }
     const Pipeline& pipeline = pipeline_for(*launch.kernel, needs_wide_offsets(launch, target()));
     const glsl::Mapping& mapping = pipeline.interface.mapping;
     const int rank = launch.extents.rank;

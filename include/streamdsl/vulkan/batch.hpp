@@ -25,16 +25,22 @@ inline constexpr Consumer host_consumer{VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HO
 
 class Batch {
  public:
+  // Replayed commands are run by another batch, any number of times.
+  enum class Use { once, replayed };
+
   [[nodiscard]] VkCommandBuffer commands() const { return commands_; }
 
   // Its last submission must have finished.
-  STREAMDSL_DETAIL_COLD void begin(Context& context) {
+  STREAMDSL_DETAIL_COLD void begin(Context& context, Use use = Use::once) {
     if (commands_ == VK_NULL_HANDLE) {
-      create(context);
+      create(context, use);
     }
     context.check(context.vk().reset_command_pool(context.device(), pool_.get(), 0), "reset a command pool");
     auto info = blank<VkCommandBufferBeginInfo>(VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO);
-    info.flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
+    const auto inherited = blank<VkCommandBufferInheritanceInfo>(VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO);
+    info.flags =
+        use == Use::once ? VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT : VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+    info.pInheritanceInfo = use == Use::once ? nullptr : &inherited;
     context.check(context.vk().begin_command_buffer(commands_, &info), "begin a command buffer");
     bound_ = VK_NULL_HANDLE;
   }
@@ -44,6 +50,11 @@ class Batch {
       vk.cmd_bind_pipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
       bound_ = pipeline;
     }
+  }
+
+  void execute(const Functions& vk, const Batch& replayed) {
+    vk.cmd_execute_commands(commands_, 1, &replayed.commands_);
+    bound_ = VK_NULL_HANDLE;
   }
 
   [[gnu::noinline]] void barrier(const Functions& vk, Stages sources, Consumer consumer) const {
@@ -62,17 +73,18 @@ class Batch {
   }
 
  private:
-  STREAMDSL_DETAIL_COLD void create(Context& context) {
+  STREAMDSL_DETAIL_COLD void create(Context& context, Use use) {
     const Functions& vk = context.vk();
     if (pool_.get() == VK_NULL_HANDLE) {
       auto pool = blank<VkCommandPoolCreateInfo>(VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO);
-      pool.flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT;
+      pool.flags = use == Use::once ? VkCommandPoolCreateFlags{VK_COMMAND_POOL_CREATE_TRANSIENT_BIT} : 0;
       pool.queueFamilyIndex = context.adapter().queue_family;
       context.check(pool_.create(context.device(), vk.create_command_pool, pool, vk.destroy_command_pool),
                     "create a command pool");
     }
     auto info = blank<VkCommandBufferAllocateInfo>(VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO);
     info.commandPool = pool_.get();
+    info.level = use == Use::once ? VK_COMMAND_BUFFER_LEVEL_PRIMARY : VK_COMMAND_BUFFER_LEVEL_SECONDARY;
     info.commandBufferCount = 1;
     context.check(vk.allocate_command_buffers(context.device(), &info, &commands_), "allocate a command buffer");
   }

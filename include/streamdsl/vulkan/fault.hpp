@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "streamdsl/backend/diagnostics.hpp"
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/core/error.hpp"
 #include "streamdsl/vulkan/allocation.hpp"
@@ -15,7 +16,8 @@ namespace streamdsl::detail::vulkan {
 // compiles, so that loop is cut if any before it was.
 class FaultWords {
  public:
-  FaultWords(const Context& context, const Place& place) : context_(context), place_(place) {
+  FaultWords(const Context& context, const Place& place, Diagnostics& diagnostics)
+      : context_(context), place_(place), diagnostics_(diagnostics) {
     const std::uint32_t words[] = {0, 2};
     std::memcpy(place.on_host(), words, sizeof words);
   }
@@ -31,11 +33,13 @@ class FaultWords {
             " ended a loop early, after 65,535 iterations, so a kernel's results are wrong. Split the loop over "
             "several launches, or use a GPU or the native CPU backend (STREAMDSL_DEVICE=cpu)."});
     }
+    diagnostics_.deliver();
   }
 
  private:
   const Context& context_;
   Place place_;
+  Diagnostics& diagnostics_;
 };
 
 }  // namespace streamdsl::detail::vulkan

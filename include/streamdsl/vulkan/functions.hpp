@@ -39,6 +39,7 @@
   X(CmdBindPipeline, cmd_bind_pipeline)                          \
   X(CmdPushConstants, cmd_push_constants)                        \
   X(CmdDispatch, cmd_dispatch)                                   \
+  X(CmdExecuteCommands, cmd_execute_commands)                    \
   X(CmdCopyBuffer, cmd_copy_buffer)                              \
   X(CmdFillBuffer, cmd_fill_buffer)                              \
   X(CmdUpdateBuffer, cmd_update_buffer)

@@ -91,9 +91,14 @@ class Hazards {
   Stages admit(Stage stage, std::span<const Access> accesses) {
     const Stages sources{between(Stage::compute, stage).resolve(accesses),
                          between(Stage::transfer, stage).resolve(accesses)};
+    remember(stage, accesses);
+    return sources;
+  }
+
+  // For a command that comes after whatever barriers it needs.
+  void remember(Stage stage, std::span<const Access> accesses) {
     between(stage, Stage::compute).add(accesses);
     between(stage, Stage::transfer).add(accesses);
-    return sources;
   }
 
   // For when every command so far has finished.

@@ -206,19 +206,4 @@ class Pool {
   MemoryBlock* first_ = nullptr;    // Newest first.
 };
 
-// A slot until the end of a scope, within which the queue's lock is held.
-class ScopedSlot {
- public:
-  ScopedSlot(Pool& pool, std::uint64_t bytes) : pool_(pool), slot_(pool.acquire(bytes)) {}
-  ScopedSlot(const ScopedSlot&) = delete;
-  ScopedSlot& operator=(const ScopedSlot&) = delete;
-  ~ScopedSlot() { pool_.release(slot_); }
-
-  [[nodiscard]] const Place& place() const { return slot_.place; }
-
- private:
-  Pool& pool_;
-  Slot slot_;
-};
-
 }  // namespace streamdsl::detail::vulkan

@@ -16,8 +16,8 @@ namespace streamdsl::detail::vulkan {
 class PooledBuffer final : public Buffer {
  public:
   // `owner` keeps the pool alive.
-  PooledBuffer(std::shared_ptr<Backend> owner, Pool& pool, std::uint64_t size)
-      : PooledBuffer(std::move(owner), pool, size, acquire(pool, size)) {}
+  PooledBuffer(const std::shared_ptr<Backend>& owner, Pool& pool, std::uint64_t size)
+      : PooledBuffer(owner, pool, size, acquire(pool, size)) {}
   PooledBuffer(const PooledBuffer&) = delete;
   PooledBuffer& operator=(const PooledBuffer&) = delete;
   STREAMDSL_DETAIL_COLD ~PooledBuffer() override {
@@ -28,8 +28,8 @@ class PooledBuffer final : public Buffer {
   static const Place& place_of(const Buffer& buffer) { return static_cast<const PooledBuffer&>(buffer).slot_.place; }
 
  private:
-  PooledBuffer(std::shared_ptr<Backend>&& owner, Pool& pool, std::uint64_t size, const Slot& slot)
-      : Buffer(std::move(owner), slot.place.address, size), pool_(pool), slot_(slot) {}
+  PooledBuffer(const std::shared_ptr<Backend>& owner, Pool& pool, std::uint64_t size, const Slot& slot)
+      : Buffer(owner, owner->buffers, slot.place.address, size), pool_(pool), slot_(slot) {}
 
   static Slot acquire(Pool& pool, std::uint64_t size) {
     const std::lock_guard lock(pool.queue().mutex());

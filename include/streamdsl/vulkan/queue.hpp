@@ -19,6 +19,26 @@
 
 namespace streamdsl::detail::vulkan {
 
+class Queue;
+
+// Takes the commands that its thread records for a queue, for as long as it lives.
+class Capture {
+ public:
+  Queue& queue;
+
+  explicit Capture(Queue& captured) : queue(captured) { current() = this; }
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  virtual ~Capture() { current() = nullptr; }
+
+  virtual Batch& record(Stage stage, std::span<const Access> accesses) = 0;
+
+  STREAMDSL_DETAIL_EXPORT static Capture*& current() {
+    thread_local Capture* capture = nullptr;
+    return capture;
+  }
+};
+
 // Callers hold mutex() for everything except context() and timeline().
 class Queue {
  public:
@@ -35,12 +55,27 @@ class Queue {
 
   // Returns the batch into which the caller must now record a command with these accesses.
   [[gnu::noinline]] Batch& record(Stage stage, std::span<const Access> accesses) {
+    if (Capture* const capture = Capture::current(); capture != nullptr && &capture->queue == this) {
+      return capture->record(stage, accesses);
+    }
     Batch& batch = open();
     const Stages sources = hazards_.admit(stage, accesses);
     if (sources.any()) {
       batch.barrier(context_.vk(), sources, stage == Stage::compute ? compute_consumer : transfer_consumer);
     }
     ++commands_;
+    return batch;
+  }
+
+  // Likewise, for commands in these stages that may touch any memory. There is at least one.
+  Batch& record_everything(Stages stages) {
+    const Access everything[] = {{0, UINT64_MAX, true}};
+    if (!stages.transfer) {
+      return record(Stage::compute, everything);
+    }
+    record(Stage::compute, everything);
+    Batch& batch = record(Stage::transfer, everything);
+    hazards_.remember(Stage::compute, everything);
     return batch;
   }
 

@@ -54,7 +54,7 @@ class Runtime : public Backend {
         host_pool_(queue_, Residence::host),
         uploader_(host_pool_),
         downloader_(host_pool_),
-        fault_(context_, host_pool_.acquire(page_bytes).place),
+        fault_(context_, host_pool_.acquire(page_bytes).place, diagnostics_),
         zeros_(device_pool_.acquire(page_bytes).place) {
     record_zero(queue_, zeros_, page_bytes);
     // One barrier now, so that dispatches need not list the zeros.
@@ -77,11 +77,14 @@ class Runtime : public Backend {
   [[nodiscard]] std::uint64_t compile_count() const { return pipelines_.count(); }
 
   [[gnu::noinline]] void dispatch(const Dispatch& work) {
+    check_recorded_device(*this);
+    const bool spills = work.arguments.size() > target().push_constant_bytes;
+    const std::shared_ptr<Buffer> spill = spills ? allocate(work.arguments.size()) : nullptr;
     const std::lock_guard lock(queue_.mutex());
-    if (work.arguments.size() <= target().push_constant_bytes) {
-      record_dispatch(work, work.arguments.data(), work.arguments.size());
+    if (spills) {
+      record_spilled_dispatch(work, PooledBuffer::place_of(*spill));
     } else {
-      record_spilled_dispatch(work);
+      record_dispatch(work, work.arguments.data(), work.arguments.size());
     }
     queue_.pace(work.heavy);
   }
@@ -91,6 +94,7 @@ class Runtime : public Backend {
   }
 
   STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) final {
+    check_recorded_device(*this);
     const std::lock_guard lock(queue_.mutex());
     record_zero(queue_, PooledBuffer::place_of(buffer), round_up(buffer.bytes(), 4));  // Its slot has the room.
     queue_.pace(buffer.bytes() >= runtime_tuning::heavy_transfer_bytes);
@@ -99,8 +103,9 @@ class Runtime : public Backend {
   STREAMDSL_DETAIL_COLD void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) final {
     const Place place = PooledBuffer::place_of(to) + offset;
     const auto* const data = static_cast<const std::byte*>(from);
+    Recorder* const recorder = recorder_for(*this);
     if (bytes > runtime_tuning::inline_upload_bytes || place.offset % 4 != 0 || bytes % 4 != 0) {
-      uploader_.upload(place, data, bytes);
+      recorder != nullptr ? recorder->upload(to, offset, from, bytes) : uploader_.upload(place, data, bytes);
       return;
     }
     const std::lock_guard lock(queue_.mutex());
@@ -114,6 +119,7 @@ class Runtime : public Backend {
   }
 
   STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
+    check_recorded_device(*this);
     const std::lock_guard lock(queue_.mutex());
     record_copy(queue_, PooledBuffer::place_of(to), PooledBuffer::place_of(from), from.bytes());
     queue_.pace(from.bytes() >= runtime_tuning::heavy_transfer_bytes);
@@ -138,6 +144,23 @@ class Runtime : public Backend {
     fault_.check();
   }
 
+  STREAMDSL_DETAIL_COLD HostBuffer allocate_on_host(std::uint64_t bytes) final {
+    std::shared_ptr<Buffer> buffer = std::make_shared<PooledBuffer>(unowned(), host_pool_, bytes);
+    return {buffer, PooledBuffer::place_of(*buffer).on_host()};
+  }
+
+  STREAMDSL_DETAIL_COLD Ticket flush_for_host() final {
+    const std::lock_guard lock(queue_.mutex());
+    return queue_.flush_for_host({.compute = true});
+  }
+
+  Ticket completed() final { return queue_.timeline().completed(); }
+
+  [[nodiscard]] Queue& queue() { return queue_; }
+
+ protected:
+  [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
+
  private:
   friend class Readback;
 
@@ -152,12 +175,11 @@ class Runtime : public Backend {
     vk.cmd_dispatch(batch.commands(), work.groups, 1, 1);
   }
 
-  STREAMDSL_DETAIL_COLD void record_spilled_dispatch(const Dispatch& work) {
-    const ScopedSlot spill(device_pool_, work.arguments.size());
-    record_update(queue_, spill.place(), work.arguments.data(), work.arguments.size());
-    const Access arguments[] = {spill.place().read(work.arguments.size())};
+  STREAMDSL_DETAIL_COLD void record_spilled_dispatch(const Dispatch& work, const Place& spill) {
+    record_update(queue_, spill, work.arguments.data(), work.arguments.size());
+    const Access arguments[] = {spill.read(work.arguments.size())};
     queue_.record(Stage::compute, arguments);
-    record_dispatch(work, &spill.place().address, sizeof(std::uint64_t));
+    record_dispatch(work, &spill.address, sizeof(std::uint64_t));
     // Once more, because a barrier placed for the other accesses makes the tracker forget the first.
     queue_.record(Stage::compute, arguments);
   }
@@ -177,6 +199,7 @@ class Runtime : public Backend {
   Pool host_pool_;
   Uploader uploader_;
   Downloader downloader_;
+  Diagnostics diagnostics_{*this};
   FaultWords fault_;
   Place zeros_;
 };
@@ -201,16 +224,11 @@ class Readback {
   [[nodiscard]] std::uint64_t address() const { return slot_.place.address; }
 
   STREAMDSL_DETAIL_COLD void read(void* to) {
-    runtime_.wait(flush());
+    runtime_.wait(runtime_.flush_for_host());
     std::memcpy(to, slot_.place.on_host(), bytes_);
   }
 
  private:
-  Ticket flush() {
-    const std::lock_guard lock(runtime_.queue_.mutex());
-    return runtime_.queue_.flush_for_host({.compute = true});
-  }
-
   Runtime& runtime_;
   std::uint64_t bytes_;
   Slot slot_{};

@@ -69,6 +69,13 @@ class Timeline {
     }
   }
 
+  // Never throws, and returns on a lost device too.
+  STREAMDSL_DETAIL_COLD void drain_to(Ticket ticket) {
+    if (!context_.lost() && completed() < ticket) {
+      context_.note(sleep_until(ticket, UINT64_MAX));
+    }
+  }
+
  private:
   static constexpr std::uint64_t one_second = 1'000'000'000;
 
@@ -117,9 +124,7 @@ class Timeline {
 
   STREAMDSL_DETAIL_COLD static void drain(void* owner) {
     Timeline& self = *static_cast<Timeline*>(owner);
-    if (!self.context_.lost() && self.completed() < self.submitted()) {
-      self.context_.note(self.sleep_until(self.submitted(), UINT64_MAX));
-    }
+    self.drain_to(self.submitted());
   }
 
   Context& context_;

@@ -1,0 +1,53 @@
+// Work that is recorded once, and run many times.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <utility>
+
+#include "streamdsl/graph/recording.hpp"
+#include "streamdsl/graph/vulkan_recording.hpp"
+#include "streamdsl/stream/device.hpp"
+
+namespace streamdsl {
+
+/// A cheap handle to recorded work, which keeps the streams that it uses alive. A default-constructed one does nothing.
+class Graph {
+ public:
+  Graph() = default;
+  explicit Graph(std::shared_ptr<detail::Recorded> recorded) : recorded_(std::move(recorded)) {}
+
+  /// Does the work again, on the streams' present elements. It is asynchronous, and in program order with other calls.
+  void run() const {
+    if (!recorded_) {
+      return;
+    }
+    if (detail::Recorder* const recorder = detail::recorder_for(*recorded_->backend)) {
+      recorder->add(recorded_);
+    } else {
+      recorded_->run();
+    }
+  }
+
+ private:
+  std::shared_ptr<detail::Recorded> recorded_;
+};
+
+/// Calls `work` once, and records what this thread asks of the device instead of doing it. Host values are copied as
+/// they are now. A call that must wait, or that works on another device, throws.
+template <std::invocable Work>
+[[nodiscard]] Graph record(const Device& device, Work&& work) {
+  if (detail::current_recorder() != nullptr) {
+    detail::fail(ErrorCode::invalid_argument,
+                 {"record: this thread is recording already; record the inner graph first, and run it from the outer"});
+  }
+  const auto record_into = [&](auto&& recording) {
+    std::forward<Work>(work)();
+    return Graph(recording.finish());
+  };
+  detail::Backend& backend = backend_of(device);
+  return device.is_cpu() ? record_into(detail::Recording(backend))
+                         : record_into(detail::vulkan::Recording(static_cast<detail::vulkan::Runtime&>(backend)));
+}
+
+}  // namespace streamdsl

@@ -1,0 +1,94 @@
+// Records a Vulkan device's commands, with their barriers, into command buffers that can run many times.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <utility>
+
+#include "streamdsl/graph/recording.hpp"
+#include "streamdsl/vulkan/runtime.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+class ReplayedCommands final : public Step {
+ public:
+  explicit ReplayedCommands(Queue& queue) : queue_(queue) { batch_.begin(queue.context(), Batch::Use::replayed); }
+
+  // The commands may not be freed while they are pending. A lost device has none pending.
+  ~ReplayedCommands() override {
+    if (thread_is_exiting() || queue_.timeline().completed() >= last_run_) {
+      return;
+    }
+    try {
+      const std::lock_guard lock(queue_.mutex());
+      queue_.start(last_run_);
+    } catch (const Error&) {
+      queue_.context().mark_lost("there was no memory to start a graph that has since been destroyed");
+    }
+    queue_.timeline().drain_to(last_run_);
+  }
+
+  Batch& record(Stage stage, std::span<const Access> accesses) {
+    const Stages sources = hazards_.admit(stage, accesses);
+    if (sources.any()) {
+      batch_.barrier(queue_.context().vk(), sources, stage == Stage::compute ? compute_consumer : transfer_consumer);
+    }
+    (stage == Stage::compute ? stages_.compute : stages_.transfer) = true;
+    return batch_;
+  }
+
+  void end() { queue_.context().check(queue_.context().vk().end_command_buffer(batch_.commands()), "record a graph"); }
+
+  void run() override {
+    const std::lock_guard lock(queue_.mutex());
+    queue_.record_everything(stages_).execute(queue_.context().vk(), batch_);
+    last_run_ = queue_.latest();
+    queue_.pace(true);
+  }
+
+ private:
+  Queue& queue_;
+  Batch batch_;
+  Hazards hazards_;
+  Stages stages_;
+  Ticket last_run_ = 0;
+};
+
+// What needs the host in each run, an upload or a launch that reports, is a step of its own between the commands.
+class Recording final : public detail::Recording, Capture {
+ public:
+  explicit Recording(Runtime& runtime) : detail::Recording(runtime), Capture(runtime.queue()) {}
+
+  std::shared_ptr<Recorded> finish() override {
+    end_commands();
+    return detail::Recording::finish();
+  }
+
+  void add(std::shared_ptr<Step> step) override {
+    end_commands();
+    detail::Recording::add(std::move(step));
+  }
+
+ private:
+  Batch& record(Stage stage, std::span<const Access> accesses) override {
+    for (const Access& access : accesses) {
+      keep(access.begin);
+    }
+    if (!commands_) {
+      commands_ = std::make_shared<ReplayedCommands>(queue);
+    }
+    return commands_->record(stage, accesses);
+  }
+
+  void end_commands() {
+    if (commands_) {
+      commands_->end();
+      detail::Recording::add(std::move(commands_));
+    }
+  }
+
+  std::shared_ptr<ReplayedCommands> commands_;
+};
+
+}  // namespace streamdsl::detail::vulkan
