@@ -17,6 +17,7 @@
 #include "differential/kernel.hpp"
 #include "differential/trial.hpp"
 #include "support/catch.hpp"
+#include "support/checked.hpp"
 
 namespace differential {
 namespace {
@@ -36,6 +37,9 @@ template <int Seed>
 Arguments run_kernel(const Arguments& arguments) {
   return run_on_device<Seed % layout_count>(arguments, [](const auto& begin, const auto& end, auto&&... given) {
     kernel_of<Seed>.over(begin, end)(given...);
+    if (backend_of(sd::default_device()).checking) {
+      support::CheckedMode().forgive();
+    }
   });
 }
 
@@ -60,6 +64,11 @@ constexpr std::make_integer_sequence<int, DIFFERENTIAL_KERNELS> offsets;
 
 TEST_CASE("Random kernels agree with the scalar evaluator", "[differential]") {
   check_seeds(offsets, 24);
+}
+
+TEST_CASE("Checked mode changes no result of a random kernel", "[differential][checked]") {
+  const support::CheckedMode checked;
+  check_seeds(offsets, 8);
 }
 
 TEST_CASE("Random kernels agree with the scalar evaluator on many inputs", "[differential][.long]") {
