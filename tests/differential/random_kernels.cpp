@@ -68,7 +68,11 @@ TEST_CASE("Random kernels agree with the scalar evaluator", "[differential]") {
 
 TEST_CASE("Checked mode changes no result of a random kernel", "[differential][checked]") {
   const support::CheckedMode checked;
-  check_seeds(offsets, 8);
+  if (sd::default_device().is_software()) {
+    check_seed<DIFFERENTIAL_FIRST_SEED>(8);  // Each takes it seconds to compile.
+  } else {
+    check_seeds(offsets, 8);
+  }
 }
 
 TEST_CASE("Random kernels agree with the scalar evaluator on many inputs", "[differential][.long]") {
