@@ -6,13 +6,34 @@
 namespace bench {
 namespace {
 
-void with_streamdsl(Trial& trial) {
+template <bool Waits>
+void launch_each(Trial& trial) {
   const LaunchChain problem;
-  sd::Stream<std::uint32_t> x(problem.start, device_of(trial));
+  const sd::Device device = device_of(trial);
+  sd::Stream<std::uint32_t> x(problem.start, device);
   std::uint32_t launches = 0;
   trial.measure({}, [&] {
     x += 1u;
     ++launches;
+    if (Waits) {
+      device.finish();
+    }
+  });
+  problem.check(trial, fetch(x), launches);
+}
+
+void replay(Trial& trial) {
+  const LaunchChain problem;
+  sd::Stream<std::uint32_t> x(problem.start, device_of(trial));
+  const sd::Graph graph = sd::record(x.device(), [&] {
+    for (unsigned launch = 0; launch < LaunchChain::graph_length; ++launch) {
+      x += 1u;
+    }
+  });
+  std::uint32_t launches = 0;
+  trial.measure({}, [&] {
+    graph.run();
+    launches += LaunchChain::graph_length;
   });
   problem.check(trial, fetch(x), launches);
 }
@@ -20,7 +41,9 @@ void with_streamdsl(Trial& trial) {
 constexpr std::size_t only_size = LaunchChain::count;
 constexpr Sweep sweep{.full = {.gpu = only_size, .cpu = only_size, .software = only_size}, .first = only_size};
 
-const Workload workload("launch_chain", with_streamdsl, sweep);
+const Workload chain("launch_chain", launch_each<false>, sweep);
+const Workload with_waits("launch_and_wait", launch_each<true>, sweep);
+const Workload replayed("graph_of_1000", replay, sweep);
 
 }  // namespace
 

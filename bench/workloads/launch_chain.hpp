@@ -12,6 +12,7 @@ namespace bench {
 /// Each launch adds one to every element.
 struct LaunchChain {
   static constexpr unsigned count = 256;
+  static constexpr unsigned graph_length = 1000;  ///< So a graph's milliseconds are one launch's microseconds.
 
   void check(Trial& trial, std::span<const std::uint32_t> result, std::uint32_t launches) const;
 

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 
 set(pages README.md docs/algorithms.md docs/brook.md docs/install.md docs/language.md docs/streams.md
-          docs/internals/architecture.md)
+          docs/debugging.md docs/graphs.md docs/internals/architecture.md)
 
 # Reads a file without its indentation, which a quotation drops.
 function(read_flush_left path result)

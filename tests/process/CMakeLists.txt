@@ -29,6 +29,14 @@ foreach(value cuda vulkan:99 vulkan:-1 vulkan:0x vulkan: cpu:0x)
   streamdsl_add_device_test(process.bad_device.${value} DEVICE ${value} COMMAND device_choice refused ${value})
 endforeach()
 
+foreach(device cpu vulkan)
+  streamdsl_add_device_test(process.check.on.${device} DEVICE ${device} COMMAND device_choice division "by zero"
+                            ENVIRONMENT STREAMDSL_CHECK=1)
+endforeach()
+streamdsl_add_device_test(process.check.off DEVICE cpu COMMAND device_choice division ENVIRONMENT STREAMDSL_CHECK=0)
+streamdsl_add_device_test(process.check.bad_value DEVICE cpu COMMAND device_choice division "set it to 1 or 0"
+                          ENVIRONMENT STREAMDSL_CHECK=yes)
+
 set(without_choice ${CMAKE_COMMAND} -E env --unset=STREAMDSL_DEVICE $<TARGET_FILE:device_choice>)
 streamdsl_add_device_test(process.software_is_not_the_default DEVICE vulkan COMMAND ${without_choice} hardware)
 

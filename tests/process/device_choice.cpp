@@ -44,12 +44,26 @@ bool is_the_best_hardware() {
   return computes_on("cpu");
 }
 
+// Whether a division by zero ends in an error that has this text, or in none if the text is empty.
+bool dividing_by_zero_throws(std::string_view text) {
+  try {
+    const sd::Stream<int> zero{0};
+    return sd::eval(1 / zero).to_vector() == std::vector{0} && text.empty();
+  } catch (const sd::Error& error) {
+    std::puts(error.what());
+    return !text.empty() && std::string_view(error.what()).find(text) != std::string_view::npos;
+  }
+}
+
 bool holds(std::string_view claim, std::string_view value) {
   if (claim == "is") {
     return computes_on(value);
   }
   if (claim == "refused") {
     return is_refused(value);
+  }
+  if (claim == "division") {
+    return dividing_by_zero_throws(value);
   }
   if (claim == "alone") {
     return sd::devices().size() == 1 && computes_on("cpu");
