@@ -28,7 +28,7 @@ Number parse(const std::string& name, const std::string& text, const char* kind,
 
 CommandLine::CommandLine(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
 
-std::optional<std::string> CommandLine::option(const std::string& name) {
+std::optional<std::string> CommandLine::take_first(const std::string& name) {
   const auto found = std::find_if(arguments_.begin(), arguments_.end(), [&](const std::string& argument) {
     return argument == name || argument.starts_with(name + "=");
   });
@@ -44,6 +44,22 @@ std::optional<std::string> CommandLine::option(const std::string& name) {
   return value;
 }
 
+std::optional<std::string> CommandLine::option(const std::string& name) {
+  std::optional<std::string> value = take_first(name);
+  if (take_first(name)) {
+    throw std::runtime_error(name + " is given twice");
+  }
+  return value;
+}
+
+std::vector<std::string> CommandLine::repeated_option(const std::string& name) {
+  std::vector<std::string> values;
+  while (const std::optional<std::string> value = take_first(name)) {
+    values.push_back(*value);
+  }
+  return values;
+}
+
 double CommandLine::number(const std::string& name, double fallback, double lowest, double highest) {
   const std::optional<std::string> text = option(name);
   return text ? parse(name, *text, "a number", lowest, highest) : fallback;
@@ -55,7 +71,11 @@ int CommandLine::integer(const std::string& name, int fallback, int lowest, int 
 }
 
 bool CommandLine::flag(const std::string& name) {
-  return std::erase(arguments_, name) != 0;
+  const std::size_t count = std::erase(arguments_, name);
+  if (count > 1) {
+    throw std::runtime_error(name + " is given twice");
+  }
+  return count == 1;
 }
 
 std::optional<std::string> CommandLine::operand() {

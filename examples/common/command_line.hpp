@@ -13,8 +13,10 @@ class CommandLine {
  public:
   explicit CommandLine(std::vector<std::string> arguments);
 
-  /// Takes `--name VALUE` or `--name=VALUE`.
+  /// Takes `--name VALUE` or `--name=VALUE`. Throws if it is given twice.
   std::optional<std::string> option(const std::string& name);
+  /// Takes every value of an option that may repeat.
+  std::vector<std::string> repeated_option(const std::string& name);
   double number(const std::string& name, double fallback, double lowest, double highest);
   int integer(const std::string& name, int fallback, int lowest, int highest);
   /// Takes `--name` alone.
@@ -25,6 +27,8 @@ class CommandLine {
   void finish() const;
 
  private:
+  std::optional<std::string> take_first(const std::string& name);
+
   std::vector<std::string> arguments_;
 };
 

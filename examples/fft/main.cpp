@@ -1,6 +1,8 @@
 // Finds a wave in noise, in one dimension and in two. The kernels are in fft.cpp.
 #include <cstdio>
 #include <numbers>
+#include <stdexcept>
+#include <string>
 
 #include "common/command_line.hpp"
 #include "common/stopwatch.hpp"
@@ -18,6 +20,7 @@ Hides a plane wave in noise. Then finds its frequency with a 1-D transform of ea
   --rows COUNT     a power of two; default 256
   --columns COUNT  a power of two; default 1024
 
+Each is at most 2^24, and rows x columns is at most 2^26.
 STREAMDSL_DEVICE=cpu or vulkan picks the device.
 )";
 
@@ -38,6 +41,10 @@ void find_wave(CommandLine& command_line) {
   const int rows = command_line.integer("--rows", 256, 1, 1 << 24);
   const int columns = command_line.integer("--columns", 1024, 1, 1 << 24);
   command_line.finish();
+  if (std::int64_t{rows} * columns > 1 << 26) {
+    throw std::runtime_error("rows x columns must be at most 2^26, not " + std::to_string(rows) + " x " +
+                             std::to_string(columns));
+  }
   const Fft along_rows(columns);
   const Fft along_columns(rows);
 

@@ -12,16 +12,26 @@ namespace sd = streamdsl;
 namespace examples {
 namespace {
 
-// A row whose diagonal has no inverse gets 1.
+// The inverse of a tiny diagonal would swamp the other rows with rounding errors, so the row's largest entry stands in
+// for it. A row of zeros gets 1.
 constexpr auto invert_diagonal = sd::kernel([](sd::Instance it, sd::Gather<int> row_starts, sd::Gather<int> columns,
                                                sd::Gather<double> values, sd::Out<double> inverse) {
   auto row = it.index(0);
   auto diagonal = it.var(0.0);
+  auto largest = it.var(0.0);
   for (auto entry : it.range(row_starts[row], row_starts[row + 1])) {
     diagonal += sd::select(columns[entry] == row, values[entry], 0.0);
+    largest = sd::max(largest, sd::abs(values[entry]));
   }
-  inverse = sd::select(sd::isfinite(1 / diagonal), 1 / diagonal, 1.0);
+  auto scale = sd::select(sd::abs(diagonal) > 1e-6 * largest, diagonal, largest);
+  inverse = sd::select(sd::isfinite(1 / scale), 1 / scale, 1.0);
 });
+
+// A restart forgets the basis and can stall the solver, so cycles are as long as a modest amount of memory allows.
+int default_restart(int rows) {
+  constexpr int doubles_in_64_mib = 1 << 23;
+  return std::clamp(doubles_in_64_mib / std::max(rows, 1), shortest_default_restart, longest_restart);
+}
 
 class Solver {
  public:
@@ -67,9 +77,10 @@ class Solver {
 }  // namespace
 
 GmresResult gmres(const CsrMatrix& a, const sd::Stream<double>& b, const GmresOptions& options) {
-  const int restart = std::min(options.restart, static_cast<int>(b.extent(0)));
+  const int rows = static_cast<int>(b.extent(0));
+  const int restart = std::min(options.restart.value_or(default_restart(rows)), rows);
   Solver solver(a, b, restart);
-  GmresResult result{.x = sd::Stream<double>(b.shape(), b.device())};
+  GmresResult result{.x = sd::Stream<double>(b.shape(), b.device()), .restart = restart};
 
   const double length_of_b = solver.restart_from(result.x);
   const double goal = options.tolerance * length_of_b;

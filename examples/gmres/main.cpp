@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <limits>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "common/command_line.hpp"
@@ -26,7 +27,7 @@ Solves A x = A*1 by restarted GMRES, and prints the residual. A is a square, rea
 With no file, it is convection and diffusion on a grid of 16 x 16 x 16 points.
 
   --tolerance NUMBER  the goal for |b - A x| / |b|; default 1e-10
-  --restart COUNT     the iterations between restarts; default 30
+  --restart COUNT     the iterations between restarts, up to 1000; by default as many as fit in 64 MiB, but at least 30
   --iterations COUNT  the most iterations in all; default 5000
 
 The exit status is 1 if the goal is not reached. STREAMDSL_DEVICE=cpu or vulkan picks the device.
@@ -35,7 +36,9 @@ The exit status is 1 if the goal is not reached. STREAMDSL_DEVICE=cpu or vulkan 
 GmresOptions take_options(CommandLine& command_line) {
   GmresOptions options;
   options.tolerance = command_line.number("--tolerance", options.tolerance, 0, 1);
-  options.restart = command_line.integer("--restart", options.restart, 1, 1000);
+  if (const int restart = command_line.integer("--restart", 0, 1, longest_restart); restart != 0) {
+    options.restart = restart;
+  }
   options.most_iterations = command_line.integer("--iterations", options.most_iterations, 1, 1'000'000'000);
   return options;
 }
@@ -44,7 +47,8 @@ GmresOptions take_options(CommandLine& command_line) {
 int rows_that_fit(const GmresOptions& options) {
   constexpr int other_vectors = 8;
   const std::int64_t memory = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  const std::int64_t bytes_a_row = (options.restart + other_vectors) * std::int64_t{sizeof(double)};
+  const std::int64_t bytes_a_row =
+      (options.restart.value_or(shortest_default_restart) + other_vectors) * std::int64_t{sizeof(double)};
   return static_cast<int>(std::min<std::int64_t>(memory / bytes_a_row, std::numeric_limits<int>::max() - 1));
 }
 
@@ -72,13 +76,15 @@ void report(const GmresResult& result, const GmresOptions& options) {
   }
   std::printf("Residual |b - A x| / |b|: %.2e\nLargest error |x - 1|: %.2e\n", result.residual, error);
   if (result.iterations == 0 && result.residual == 0) {
-    std::printf("A*1 is zero, so the matrix is singular and x = 0 is a solution too\n");
+    std::printf("A*1 is zero up to rounding, so the matrix is singular and x = 0 is a solution too\n");
   }
   std::fflush(stdout);
   if (!result.converged) {
-    throw std::runtime_error(result.iterations < options.most_iterations
-                                 ? "did not converge: the residual stopped falling; raise --restart or --tolerance"
-                                 : "did not converge: the iterations ran out; raise --iterations or --restart");
+    const std::string cause = result.iterations < options.most_iterations
+                                  ? "the residual stopped falling; raise --tolerance"
+                                  : "the iterations ran out; raise --iterations";
+    const bool can_lengthen = result.restart < std::min<std::int64_t>(result.x.extent(0), longest_restart);
+    throw std::runtime_error("did not converge: " + cause + (can_lengthen ? " or --restart" : ""));
   }
 }
 
@@ -90,8 +96,9 @@ void solve(CommandLine& command_line) {
   SparseMatrix matrix = path ? read_square_matrix(*path, options) : convection_diffusion(16);
   scale_to_unit(matrix);
   const int rows = matrix.rows;
+  const bool b_is_zero = rows_sum_to_zero(matrix);
   const CsrMatrix a = to_csr(std::move(matrix));
-  const sd::Stream<double> b = row_sums(a, rows);
+  const sd::Stream<double> b = b_is_zero ? sd::Stream<double>(rows) : row_sums(a, rows);
   std::printf("%d x %d with %zu entries on %s\n", rows, rows, a.values.size(), b.device().name().c_str());
   std::fflush(stdout);
 

@@ -2,9 +2,11 @@
 // size line, so the memory used is in proportion to the file.
 #include "gmres/matrix_market.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "common/file.hpp"
 #include "gmres/word_reader.hpp"
@@ -53,7 +55,7 @@ bool read_is_pattern(WordReader& reader) {
   if (field == "complex") {
     reader.fail("complex matrices are not supported");
   }
-  if (field != "real" && field != "double" && field != "integer" && field != "pattern") {
+  if (field != "real" && field != "double" && field != "integer" && field != "unsigned-integer" && field != "pattern") {
     reader.reject("field", "is not real, integer or pattern");
   }
   return field == "pattern";
@@ -85,6 +87,7 @@ Header read_banner(WordReader& reader) {
     reader.reject("object", "is not matrix");
   }
   const Header header{read_is_array(reader), read_is_pattern(reader), read_symmetry(reader)};
+  reader.end_line();
   if (header.is_array && header.is_pattern) {
     reader.fail("a pattern needs the coordinate format");
   }
@@ -138,29 +141,9 @@ Entry read_position(WordReader& reader, const Header& header) {
           static_cast<int>(reader.whole_number("column index", 1, header.columns) - 1)};
 }
 
-// Either triangle will do, but mirroring a file that holds both would double its entries.
-class TriangleCheck {
- public:
-  void add(const WordReader& reader, Symmetry symmetry, const Entry& entry) {
-    has_lower_ = has_lower_ || entry.row > entry.column;
-    has_upper_ = has_upper_ || entry.row < entry.column;
-    if (symmetry != Symmetry::general && has_lower_ && has_upper_) {
-      reader.fail("there are entries on both sides of the diagonal; keep one triangle, or call the matrix general");
-    }
-    if (symmetry == Symmetry::skew && entry.row == entry.column && entry.value != 0) {
-      reader.fail("the diagonal of a skew-symmetric matrix must be zero");
-    }
-  }
-
- private:
-  bool has_lower_ = false;
-  bool has_upper_ = false;
-};
-
 std::vector<Entry> read_entries(WordReader& reader, const Header& header) {
   const std::string promised = "the " + std::to_string(header.entries) + " that the size line gives";
   std::vector<Entry> entries;
-  TriangleCheck triangle;
   while (std::ssize(entries) < header.entries) {
     if (!reader.next_data_line()) {
       reader.fail("too few entries: the file ends after " + std::to_string(entries.size()) + " of " + promised);
@@ -168,13 +151,35 @@ std::vector<Entry> read_entries(WordReader& reader, const Header& header) {
     Entry entry = header.is_array ? next_in_array(header, entries) : read_position(reader, header);
     entry.value = header.is_pattern ? 1 : reader.number("value");
     reader.end_line();
-    triangle.add(reader, header.symmetry, entry);
+    if (header.symmetry == Symmetry::skew && entry.row == entry.column && entry.value != 0) {
+      reader.fail("the diagonal of a skew-symmetric matrix must be zero");
+    }
     entries.push_back(entry);
   }
   if (reader.next_data_line()) {
     reader.fail("too many entries: there are more than " + promised);
   }
   return entries;
+}
+
+// Either triangle will do for each pair, but mirroring a pair that is given in both would double it.
+void refuse_mirrored_pairs(const std::vector<Entry>& entries) {
+  std::vector<std::pair<int, int>> upper;
+  for (const Entry& entry : entries) {
+    if (entry.row < entry.column) {
+      upper.emplace_back(entry.row, entry.column);
+    }
+  }
+  std::ranges::sort(upper);
+  const auto name = [](int row, int column) {
+    return "(" + std::to_string(row + 1) + ", " + std::to_string(column + 1) + ")";
+  };
+  for (const Entry& entry : entries) {
+    if (std::ranges::binary_search(upper, std::pair(entry.column, entry.row))) {
+      throw std::runtime_error("both " + name(entry.row, entry.column) + " and " + name(entry.column, entry.row) +
+                               " are given; keep one of each pair, or call the matrix general");
+    }
+  }
 }
 
 void add_mirror_image(std::vector<Entry>& entries, double sign) {
@@ -195,10 +200,11 @@ SparseMatrix parse_matrix_market(std::string_view text, int most_rows) {
   Header header = read_banner(reader);
   read_size(reader, header, most_rows);
   SparseMatrix matrix{header.rows, header.columns, read_entries(reader, header)};
-  std::erase_if(matrix.entries, [](const Entry& entry) { return entry.value == 0; });
   if (header.symmetry != Symmetry::general) {
+    refuse_mirrored_pairs(matrix.entries);
     add_mirror_image(matrix.entries, header.symmetry == Symmetry::skew ? -1 : 1);
   }
+  std::erase_if(matrix.entries, [](const Entry& entry) { return entry.value == 0; });
   return matrix;
 }
 

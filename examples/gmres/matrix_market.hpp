@@ -8,7 +8,7 @@
 
 namespace examples {
 
-/// Throws a std::runtime_error with the line and the cause if the text is malformed, or if the matrix has more than
+/// Throws a std::runtime_error with the place and the cause if the text is malformed, or if the matrix has more than
 /// `most_rows`: the number that the caller has memory for.
 SparseMatrix parse_matrix_market(std::string_view text, int most_rows);
 

@@ -1,8 +1,9 @@
-// Generates and scales matrices on the host.
+// Generates, scales and inspects matrices on the host.
 #include "gmres/sparse_matrix.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace examples {
 
@@ -34,6 +35,24 @@ void scale_to_unit(SparseMatrix& matrix) {
   for (auto& entry : matrix.entries) {
     entry.value = std::scalbn(entry.value, -exponent);
   }
+}
+
+bool rows_sum_to_zero(const SparseMatrix& matrix) {
+  struct Row {
+    double sum = 0;
+    double magnitude = 0;
+    int entries = 0;
+  };
+  std::vector<Row> rows(static_cast<std::size_t>(matrix.rows));
+  for (const auto& entry : matrix.entries) {
+    Row& row = rows[static_cast<std::size_t>(entry.row)];
+    row.sum += entry.value;
+    row.magnitude += std::abs(entry.value);
+    ++row.entries;
+  }
+  constexpr double rounding = 16 * std::numeric_limits<double>::epsilon();
+  return std::ranges::all_of(
+      rows, [](const Row& row) { return std::abs(row.sum) <= rounding * row.entries * row.magnitude; });
 }
 
 }  // namespace examples

@@ -23,4 +23,7 @@ SparseMatrix convection_diffusion(int side);
 /// Scales by a power of two, so that the largest entry is near 1 and sums of squares stay within a double's range.
 void scale_to_unit(SparseMatrix& matrix);
 
+/// Whether every row sums to zero, up to the rounding of the sum and of entries written with 15 digits.
+bool rows_sum_to_zero(const SparseMatrix& matrix);
+
 }  // namespace examples

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
+#include <sstream>
 #include <stdexcept>
 
 namespace examples {
@@ -35,6 +37,25 @@ std::string quote(std::string_view word) {
   std::ranges::replace_if(shown, is_unprintable, '?');
   const char* note = word.starts_with(shown) ? "" : " (each ? is a byte that is not printable ASCII)";
   return "'" + shown + (word.size() > longest ? "...'" : "'") + note;
+}
+
+// Fortran writes 1.5D+02, and drops the letter before an exponent of three digits: 0.15-100.
+std::string with_c_exponent(std::string word) {
+  std::ranges::replace(word, 'd', 'e');
+  const std::size_t sign = word.find_last_of("+-");
+  if (sign != std::string::npos && sign + 4 == word.size() && word.find('.') < sign && word[sign - 1] != 'e') {
+    word.insert(sign, 1, 'e');
+  }
+  return word;
+}
+
+// from_chars gives one error for numbers that are too small and too large. A stream tells them apart.
+bool is_tiny(const std::string& word) {
+  std::istringstream input(word);
+  input.imbue(std::locale::classic());
+  double value = 0;
+  input >> value;
+  return std::abs(value) < 1;
 }
 
 }  // namespace
@@ -85,14 +106,16 @@ std::string WordReader::lower_case_word(std::string_view what) {
 }
 
 double WordReader::number(std::string_view what) {
-  std::string word = lower_case_word(what);
-  std::ranges::replace(word, 'd', 'e');  // Fortran writes 1.5D+02.
+  const std::string word = with_c_exponent(lower_case_word(what));
   const bool has_plus = word.starts_with('+') && !word.starts_with("+-");
   const char* last = word.data() + word.size();
   double value = 0;
   const auto [end, error] = std::from_chars(word.data() + (has_plus ? 1 : 0), last, value);
   if (end != last || error == std::errc::invalid_argument) {
     reject(what, word.find(',') == std::string::npos ? "is not a number" : "is not a number: it has a comma");
+  }
+  if (error == std::errc::result_out_of_range && is_tiny(word)) {
+    return 0;
   }
   if (error != std::errc{} || !std::isfinite(value)) {
     reject(what, "is not a finite number within a double's range");
@@ -110,7 +133,7 @@ std::int64_t WordReader::whole_number(std::string_view what, std::int64_t lowest
 }
 
 void WordReader::end_line() {
-  if (next_word()) {
+  if (next_word() && !word_.starts_with('%')) {
     fail("unexpected " + quote(word_) + " at the end of the line");
   }
 }

@@ -20,7 +20,7 @@ class WordReader {
   std::string lower_case_word(std::string_view what);
   double number(std::string_view what);
   std::int64_t whole_number(std::string_view what, std::int64_t lowest, std::int64_t highest);
-  /// Fails if the line has another word.
+  /// Fails if the line has more than a comment left.
   void end_line();
 
   /// Throws a std::runtime_error: "line <number>: <cause>".

@@ -85,6 +85,11 @@ Mesh parse_face(const Words& words, const Vertices& vertices) {
   return triangulate(polygon);
 }
 
+// Such as "v0 0 1" or "f1 2 3".
+bool lacks_space(const std::string& word) {
+  return word.find_first_of("vVfF") == 0 && word.find_first_of("0123456789") == 1;
+}
+
 // Exporters add statements of their own, so any other plain word is passed over.
 void obey(const Words& words, Vertices& vertices, Mesh& mesh) {
   const std::string& keyword = words.front();
@@ -95,7 +100,7 @@ void obey(const Words& words, Vertices& vertices, Mesh& mesh) {
     std::ranges::copy(parse_face(words, vertices), std::back_inserter(mesh));
   } else if (keyword == "surf") {
     throw std::runtime_error("free-form surfaces are not supported; export the model as polygons");
-  } else if (!std::ranges::all_of(keyword, is_plain)) {
+  } else if (!std::ranges::all_of(keyword, is_plain) || lacks_space(keyword)) {
     throw std::runtime_error("it does not start with an OBJ keyword, such as v or f, and a space");
   }
 }

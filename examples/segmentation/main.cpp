@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <filesystem>
 #include <optional>
+#include <stdexcept>
+#include <string>
 
 #include "common/command_line.hpp"
 #include "common/file.hpp"
@@ -45,9 +47,7 @@ struct Options {
 
 Options parse(CommandLine& command_line) {
   Options options;
-  while (const auto seed = command_line.option("--seed")) {
-    options.seeds.push_back(*seed);
-  }
+  options.seeds = command_line.repeated_option("--seed");
   options.tolerance = static_cast<float>(command_line.number("--tolerance", 0.15, 0, 1));
   options.steps = command_line.integer("--steps", 30, 0, 10000);
   options.contrast = static_cast<float>(command_line.number("--contrast", 0.04, 0.001, 1));
@@ -64,6 +64,24 @@ Options parse(CommandLine& command_line) {
   return options;
 }
 
+// A pixel belongs to one region, so seeds of two regions must not land on the same one.
+std::vector<Seed> thin_seeds(const std::vector<Seed>& seeds, const sd::Shape<2>& full, const sd::Shape<2>& thinned) {
+  const auto name = [](const Seed& seed) { return std::to_string(seed.column) + "," + std::to_string(seed.row); };
+  std::vector<Seed> moved;
+  for (const Seed& seed : seeds) {
+    const auto row = static_cast<int>(std::int64_t{seed.row} * thinned[0] / full[0]);
+    const auto column = static_cast<int>(std::int64_t{seed.column} * thinned[1] / full[1]);
+    for (std::size_t i = 0; i < moved.size(); ++i) {
+      if (moved[i].row == row && moved[i].column == column && moved[i].region != seed.region) {
+        throw std::runtime_error("the seeds " + name(seeds[i]) + " and " + name(seed) +
+                                 " land on one pixel of the thinned picture; raise --detail, or move them apart");
+      }
+    }
+    moved.push_back({row, column, seed.region});
+  }
+  return moved;
+}
+
 // Thinning a large photograph saves time, and lets one amount of smoothing suit every camera.
 std::vector<int> find_regions(const Pixels& pixels, std::vector<Seed> seeds, const Options& options) {
   const auto rows = pixels.extent(0);
@@ -72,10 +90,7 @@ std::vector<int> find_regions(const Pixels& pixels, std::vector<Seed> seeds, con
   const sd::Shape thinned{(rows - 1) / factor + 1, (columns - 1) / factor + 1};
   const Pixels smooth = diffuse(sd::eval(sd::resized(pixels, thinned)), options.steps, options.contrast);
 
-  for (Seed& seed : seeds) {
-    seed.row = static_cast<int>(std::int64_t{seed.row} * smooth.extent(0) / rows);
-    seed.column = static_cast<int>(std::int64_t{seed.column} * smooth.extent(1) / columns);
-  }
+  seeds = thin_seeds(seeds, pixels.shape(), thinned);
   if (seeds.empty()) {
     seeds = grid_of_seeds(to_image(smooth), options.tolerance);
   }

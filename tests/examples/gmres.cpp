@@ -91,6 +91,27 @@ TEST_CASE("gmres's preconditioner solves a diagonal matrix at once", "[examples]
   CHECK(result.iterations == 1);
 }
 
+TEST_CASE("gmres's preconditioner passes over a diagonal that is rounding noise", "[examples]") {
+  const double noise = GENERATE(1e-12, 1e-17, 1e-200);
+  SparseMatrix a{40, 40, {}};
+  const std::vector<double> x = random_vector(a.rows);
+  for (int i = 0; i < a.rows; i += 2) {
+    const double random = x[static_cast<std::size_t>(i)];
+    a.entries.insert(a.entries.end(),
+                     {{i, i, noise * random}, {i, i + 1, 2 + random}, {i + 1, i, 2 + random}, {i + 1, i + 1, 1}});
+  }
+  const auto result = solve(a, host_product(a, x), {.most_iterations = a.rows});
+  CHECK(result.converged);
+  CHECK(relative_distance(result.x.to_vector(), x) < 1e-8);
+}
+
+TEST_CASE("gmres chooses its restart from the size", "[examples]") {
+  std::vector<double> b(50);
+  b[0] = 1;
+  CHECK(solve(cyclic_shift(50), b).converged);
+  CHECK(solve({1 << 16, 1 << 16, {}}, std::vector<double>(1 << 16)).restart == 128);
+}
+
 TEST_CASE("gmres needs no diagonal, and stops when a cycle gains nothing", "[examples]") {
   const std::vector<double> b{1, 0, 0, 0, 0};
   CHECK(solve(cyclic_shift(5), b).x.to_vector() == std::vector<double>{0, 0, 0, 0, 1});

@@ -41,6 +41,9 @@ TEST_CASE("Matrix Market files of every format, field and symmetry are read", "[
   reads(coordinate + "double hermitian\n2 2 2\n1 1 4\n1 2 -3\n", {{4, -3}, {-3, 0}});
   reads(coordinate + "real skew-symmetric\n2 2 2\n1 1 0\n2 1 7\n", {{0, -7}, {7, 0}});
   reads(coordinate + "pattern symmetric\n2 2 2\n2 1\n2 2\n", {{0, 1}, {1, 1}});
+  reads(coordinate + "unsigned-integer general\n1 1 1\n1 1 7\n", {{7}});
+  reads(coordinate + "real symmetric\n3 3 3\n2 1 1\n2 3 2\n2 3 2\n", {{0, 1, 0}, {1, 0, 4}, {0, 4, 0}});
+  reads(coordinate + "real skew-symmetric\n3 3 2\n2 1 1\n2 3 2\n", {{0, -1, 0}, {1, 0, 2}, {0, -2, 0}});
   reads(array + "real general\n2 3\n1\n2\n0\n4\n5\n6\n", {{1, 0, 5}, {2, 4, 6}});
   reads(array + "integer symmetric\n3 3\n1\n2\n3\n4\n5\n6\n", {{1, 2, 3}, {2, 4, 5}, {3, 5, 6}});
   reads(array + "real skew-symmetric\n3 3\n1\n2\n3\n", {{0, -1, -2}, {1, 0, -3}, {2, 3, 0}});
@@ -52,6 +55,8 @@ TEST_CASE("Matrix Market files are read however they were written", "[examples]"
   reads("\n%MatrixMarket matrix coordinate real general\r2 2 2\r1 1 150.\r2 2 -25e-2", expected);
   reads(general + "% Note\n\n \t2\t2  2 \n%\n1 1 150 % Note\n \n2 2 -0.25\n\n% End", expected);
   reads(general + "2 2 2\n+1 1.0e+00 +1.5D+02\n02 2 -2.5d-1\n", expected);
+  reads(array + "real general % Note\n1 3\n0.1234-100\n-.5+101\n1.5e-100\n", {{0.1234e-100, -0.5e101, 1.5e-100}});
+  reads(array + "real general\n1 3\n1e-400\n-0.1-400\n+1e-99999999999999999999\n", {{0, 0, 0}});
 }
 
 TEST_CASE("a malformed Matrix Market file gets its line and the cause", "[examples]") {
@@ -64,6 +69,7 @@ TEST_CASE("a malformed Matrix Market file gets its line and the cause", "[exampl
   refuses(coordinate + "boolean general", "line 1: the field 'boolean' is not");
   refuses(coordinate + "real", "line 1: the symmetry is missing");
   refuses(coordinate + "real lower", "line 1: the symmetry 'lower' is not");
+  refuses(coordinate + "real general symmetric", "line 1: unexpected 'symmetric'");
   refuses(array + "pattern general", "line 1: a pattern needs the coordinate format");
 
   refuses(general + "% Note\n", "line 2: the file ends before its size line");
@@ -81,13 +87,13 @@ TEST_CASE("a malformed Matrix Market file gets its line and the cause", "[exampl
   refuses(general + "2 3 1\n1.5 1 1\n", "line 3: the row index '1.5' is not a whole number");
   refuses(general + "1 1 1\n1 1\n", "line 3: the value is missing");
   refuses(general + "1 1 1\n1 1 1 2\n", "line 3: unexpected '2'");
-  for (const std::string value : {"x", "1,5", "+-1", "+", "1e", "0x10"}) {
+  for (const std::string value : {"x", "1,5", "+-1", "+", "1e", "0x10", "1-100", "1.5-2"}) {
     refuses(general + "1 1 1\n1 1 " + value, "line 3: the value '" + value + "' is not a number");
   }
-  for (const std::string value : {"NaN", "-inf", "1e999"}) {
+  for (const std::string value : {"NaN", "-inf", "1e999", "-1e999", "0.1+999"}) {
     refuses(general + "1 1 1\n1 1 " + value, "line 3: the value '" + value + "' is not a finite number");
   }
-  refuses(coordinate + "real symmetric\n2 2 2\n2 1 1\n1 2 1\n", "line 4: there are entries on both sides");
+  refuses(coordinate + "real symmetric\n2 2 2\n2 1 1\n1 2 1\n", "both (2, 1) and (1, 2) are given");
   refuses(coordinate + "real skew-symmetric\n2 2 1\n1 1 1\n", "line 3: the diagonal of a skew-symmetric matrix");
   refuses("\xff\xfe%", "it is UTF-16");
 }
