@@ -4,6 +4,7 @@ option(STREAMDSL_BUILD_TESTS "Build the tests" ON)
 option(STREAMDSL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(STREAMDSL_NATIVE "Compile the tests and examples with -march=native" ON)
 option(STREAMDSL_WARNINGS_AS_ERRORS "Compile with -Werror" OFF)
+option(STREAMDSL_SANITIZE "Build the suite with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -35,6 +35,13 @@ set_source_files_properties(support/backends.cpp PROPERTIES SKIP_PRECOMPILE_HEAD
 # In Catch2 2 this file holds the whole framework, which is slow to optimise.
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 
+if(STREAMDSL_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # Without optimisation the instrumented code compiles several times sooner.
+  target_compile_options(streamdsl_tests PRIVATE ${sanitizers} -O0)
+  target_link_options(streamdsl_tests PRIVATE ${sanitizers})
+endif()
+
 # Built on request: any number of random kernels on a Vulkan device.
 add_executable(differential_sweep EXCLUDE_FROM_ALL differential/sweep/main.cpp differential/arguments.cpp
                                                    differential/arithmetic.cpp differential/evaluate.cpp)
