@@ -17,8 +17,9 @@ PlaceKind kind_of(const sd::Device& device) {
   return device.is_software() ? PlaceKind::software : PlaceKind::gpu;
 }
 
-// Drivers read these as they load. A value that the user has set stands.
 void turn_off_shader_caches() {
+  setenv("STREAMDSL_CACHE_DIR", "", 1);
+  // Drivers read these as they load. A value that the user has set stands.
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
   setenv("__GL_SHADER_DISK_CACHE", "0", 0);
 }

@@ -14,7 +14,7 @@ struct Places {
   std::vector<Place> left_out;  ///< Software drivers that nobody asked for.
 };
 
-/// Also turns off the drivers' shader caches on disk, which would hide the cost of a first call.
+/// Also turns off streamdsl's and the drivers' shader caches on disk, which would hide the cost of a first call.
 Places find_places(bool with_software);
 
 Trial::Hooks hooks_for(const Place& place);

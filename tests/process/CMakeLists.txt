@@ -45,3 +45,11 @@ set(no_driver ENVIRONMENT VK_DRIVER_FILES=${missing_file} VK_ICD_FILENAMES=${mis
 streamdsl_add_device_test(process.no_driver.runs_on_the_cpu DEVICE cpu COMMAND ${without_choice} alone ${no_driver})
 streamdsl_add_device_test(process.no_driver.refuses_vulkan DEVICE vulkan COMMAND device_choice refused vulkan
                           ${no_driver})
+
+add_executable(observed observed.cpp)
+target_link_libraries(observed PRIVATE streamdsl::streamdsl)
+set_source_files_properties(observed.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+set(observing $<TARGET_FILE:observed> ${CMAKE_COMMAND})
+streamdsl_add_device_test(process.cache DEVICE vulkan COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cache ${observing})
+streamdsl_add_test_on_both_devices(process.trace ${CMAKE_CURRENT_SOURCE_DIR}/trace ${observing})

@@ -5,8 +5,9 @@ function(streamdsl_add_device_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "DEVICE" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
 
-  # Tests run side by side, where idle OpenMP threads that spin would starve the others.
-  set(environment STREAMDSL_DEVICE=${test_DEVICE} OMP_WAIT_POLICY=passive ${test_ENVIRONMENT})
+  # Tests run side by side, where idle OpenMP threads that spin would starve the others. They keep out of the
+  # user's disk cache, and so compile every shader.
+  set(environment STREAMDSL_DEVICE=${test_DEVICE} OMP_WAIT_POLICY=passive STREAMDSL_CACHE_DIR= ${test_ENVIRONMENT})
   if(STREAMDSL_VALIDATION)
     list(APPEND environment
       VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation

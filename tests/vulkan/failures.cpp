@@ -1,4 +1,5 @@
 // Faults in shaders, a lost device, and a driver that runs out of memory.
+#include "vulkan/scratch_folder.hpp"
 #include "vulkan/spy.hpp"
 
 using namespace vulkan_test;
@@ -37,10 +38,10 @@ void check_lost(Rig& rig) {
 }
 
 // Returns whether the call with that number was ever made.
-bool survive_failure(int call, VkResult failure) {
+bool survive_failure(int call, VkResult failure, const Options& options) {
   std::shared_ptr<Rig> rig;
   const auto error = error_of([&] {
-    rig = make_spied_rig(call, failure);
+    rig = make_spied_rig(call, failure, options);
     exercise(*rig);
   });
   spy.failing_call = 0;
@@ -92,10 +93,14 @@ TEST_CASE("A failure at any call gives a clear error, no stale data and no leak"
   const VkResult failure = GENERATE(VK_ERROR_OUT_OF_DEVICE_MEMORY, VK_ERROR_DEVICE_LOST);
   REQUIRE_FALSE(adapters().empty());
   const int stride = adapters().front().software ? 1 : 9;  // Each round opens a device, which is slow on a GPU.
+  const ScratchFolder scratch;
+  streamdsl::detail::TraceFile trace((scratch.path + "/trace.json").c_str());
+  // Both make calls of their own. No cache can be kept below a file, so every round makes the same ones.
+  const Options options{.cache_folder = scratch.path + "/trace.json/cache", .trace = &trace};
   int call = 1;
   for (;; call += stride) {
     CAPTURE(failure, call);
-    if (!survive_failure(call, failure)) {
+    if (!survive_failure(call, failure, options)) {
       break;
     }
   }

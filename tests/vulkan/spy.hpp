@@ -129,6 +129,10 @@ inline void install_spy(Functions& functions) {
   count_objects<&Functions::create_pipeline_layout, &Functions::destroy_pipeline_layout>(functions);
   count_objects<&Functions::create_compute_pipelines, &Functions::destroy_pipeline>(functions);
   count_objects<&Functions::create_command_pool, &Functions::destroy_command_pool>(functions);
+  count_objects<&Functions::create_pipeline_cache, &Functions::destroy_pipeline_cache>(functions);
+  count_objects<&Functions::create_query_pool, &Functions::destroy_query_pool>(functions);
+  count_calls<&Functions::get_pipeline_cache_data>(functions);
+  count_calls<&Functions::get_query_pool_results>(functions);
   count_calls<&Functions::queue_submit>(functions);
   count_calls<&Functions::get_semaphore_counter_value>(functions);
   count_calls<&Functions::wait_semaphores>(functions);
@@ -140,11 +144,12 @@ inline void install_spy(Functions& functions) {
   count_calls<&Functions::end_command_buffer>(functions);
 }
 
-inline std::shared_ptr<Rig> make_spied_rig(int failing_call = 0, VkResult failure = VK_SUCCESS) {
+inline std::shared_ptr<Rig> make_spied_rig(int failing_call = 0, VkResult failure = VK_SUCCESS, Options options = {}) {
   spy = {};
   spy.failing_call = failing_call;
   spy.failure = failure;
-  return make_rig({.patch_functions = install_spy});
+  options.patch_functions = install_spy;
+  return make_rig(options);
 }
 
 }  // namespace vulkan_test

@@ -29,9 +29,11 @@ STREAMDSL_DETAIL_COLD inline Window room_for_all(Backend& backend, std::int64_t 
 // The buffer may be longer than the window.
 STREAMDSL_DETAIL_COLD inline Window filter_on(Backend& backend, const Launch& source, const OperatorInfo& predicate) {
   const auto run = [&](const Region& out) {
-    return backend.kind() == BackendKind::cpu
-               ? cpu::filter(source, predicate, out.address, out.size())
-               : vulkan::filter(static_cast<vulkan::Runtime&>(backend), source, predicate, out.address, out.size());
+    if (backend.kind() == BackendKind::cpu) {
+      const TraceSpan span(backend.trace, {"kernel", "filter", &source});
+      return cpu::filter(source, predicate, out.address, out.size());
+    }
+    return vulkan::filter(static_cast<vulkan::Runtime&>(backend), source, predicate, out.address, out.size());
   };
   if (backend.kind() == BackendKind::cpu) {
     backend.wait(backend.flush());

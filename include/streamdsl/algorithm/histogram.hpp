@@ -28,7 +28,7 @@ STREAMDSL_DETAIL_COLD Window count_indices(Backend& backend, const Launch& sourc
     const auto work = [&backend, to = counts.region.address, bins](const Launch& from) {
       cpu::histogram(backend, from, to, bins[0]);
     };
-    cpu::perform(backend, {counts.region.address}, work, source);
+    cpu::perform(backend, "histogram", {counts.region.address}, work, source);
   } else {
     vulkan::histogram(static_cast<vulkan::Runtime&>(backend), source, *counts.buffer);
   }

@@ -17,6 +17,7 @@ STREAMDSL_DETAIL_COLD inline void reduce_on(Backend& backend, const Launch& sour
                                             void* result) {
   if (backend.kind() == BackendKind::cpu) {
     backend.wait(backend.flush());
+    const TraceSpan span(backend.trace, {"kernel", "reduce", &source});
     cpu::Reducer(source, op).reduce(result);
   } else {
     vulkan::Reducer(static_cast<vulkan::Runtime&>(backend), op).reduce(source, result);

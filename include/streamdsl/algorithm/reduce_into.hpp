@@ -35,7 +35,7 @@ STREAMDSL_DETAIL_COLD void reduce_to_one(Backend& backend, const Launch& source,
     const auto work = [out](const Launch& from, const OperatorInfo& fold) {
       cpu::Reducer(from, fold).reduce(host_pointer<void>(out));
     };
-    cpu::perform(backend, {out}, work, source, op);
+    cpu::perform(backend, "reduce", {out}, work, source, op);
   } else {
     vulkan::Reducer(static_cast<vulkan::Runtime&>(backend), op).reduce_on_device(source, out);
   }
@@ -61,7 +61,7 @@ void reduce_blocks(Launch source, const OperatorInfo& op, const Window& out) {
         const auto work = [fold, to = folded.region.address](const Launch& from, const OperatorInfo& combine) {
           cpu::fold_axis<T, Code>(from, combine, fold, to);
         };
-        cpu::perform(backend, {folded.region.address}, work, source, op);
+        cpu::perform(backend, "fold_axis", {folded.region.address}, work, source, op);
       } else {
         vulkan::AxisFolder(*runtime, op).fold(source, fold, folded.region.address);
       }

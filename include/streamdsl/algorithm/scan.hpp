@@ -33,7 +33,7 @@ void scan(const char* name, const Window& out, const X& x, const Identity& ident
                                                                                   const OperatorInfo& fold) {
       cpu::scan<T, Bound::code>(from, fold, first, inclusive, to);
     };
-    cpu::perform(source.backend(), {dense.address()}, work, source.launch(), info);
+    cpu::perform(source.backend(), "scan", {dense.address()}, work, source.launch(), info);
   } else {
     vulkan::Scanner(static_cast<vulkan::Runtime&>(source.backend()), info)
         .scan({&source.launch(), 0, source.size(), dense.address(), inclusive, in_place && !dense.stands_in()});

@@ -61,7 +61,8 @@ void scatter(const Window& out, const I& i, const X& x, const Operator& op) {
     const auto work = [to = out.region](const Launch& places, const Launch& elements, const OperatorInfo& fold) {
       cpu::scatter<T, Bound::code>(places, elements, fold, to);
     };
-    cpu::perform(indices.backend(), {out.region.address}, work, indices.launch(), values.launch(), bound.info());
+    cpu::perform(indices.backend(), "scatter", {out.region.address}, work, indices.launch(), values.launch(),
+                 bound.info());
   } else {
     scatter_by_sorting<T>(indices, values, bound.info(), out.region);
   }

@@ -34,7 +34,7 @@ void radix_sort(const Window& keys, const Window& values, int key_bytes) {
   if (backend.kind() == BackendKind::cpu) {
     const std::uint64_t first_key = keys.region.address;
     const std::uint64_t first_value = values.region.address;
-    cpu::perform(backend, {first_key, first_value},
+    cpu::perform(backend, "sort", {first_key, first_value},
                  [=, &backend] { cpu::sort<Key, ValueBytes>(backend, first_key, first_value, count); });
     return;
   }

@@ -9,6 +9,7 @@
 
 #include "streamdsl/backend/buffer.hpp"
 #include "streamdsl/backend/launch.hpp"
+#include "streamdsl/backend/trace.hpp"
 #include "streamdsl/core/error.hpp"
 
 namespace streamdsl::detail {
@@ -43,6 +44,7 @@ class Backend : public std::enable_shared_from_this<Backend> {
  public:
   std::string id;  // As STREAMDSL_DEVICE spells it.
   bool checking = environment_asks_for_checks();
+  TraceFile* trace = trace_file();  // Null when tracing is off.
   BufferList buffers;
 
   Backend() = default;

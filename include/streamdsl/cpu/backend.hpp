@@ -38,24 +38,24 @@ class CpuBackend final : public Backend {
 
   STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) override {
     Recorder* const recorder = recorder_for(*this);
-    recorder != nullptr ? recorder->zero(buffer) : write(buffer.address(), 0, buffer.bytes());
+    recorder != nullptr ? recorder->zero(buffer) : write("zero", buffer.address(), 0, buffer.bytes());
   }
 
   STREAMDSL_DETAIL_COLD void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) override {
     Recorder* const recorder = recorder_for(*this);
     recorder != nullptr ? recorder->upload(to, offset, from, bytes)
-                        : write(to.address() + offset, host_address(from), bytes);
+                        : write("upload", to.address() + offset, host_address(from), bytes);
   }
 
   STREAMDSL_DETAIL_COLD void download(const Buffer& from, std::uint64_t offset, void* to,
                                       std::uint64_t bytes) override {
     diagnostics_.deliver();
-    write(host_address(to), from.address() + offset, bytes);
+    write("download", host_address(to), from.address() + offset, bytes);
   }
 
   STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
     Recorder* const recorder = recorder_for(*this);
-    recorder != nullptr ? recorder->copy(to, from) : write(to.address(), from.address(), from.bytes());
+    recorder != nullptr ? recorder->copy(to, from) : write("copy", to.address(), from.address(), from.bytes());
   }
 
   STREAMDSL_DETAIL_COLD void launch(const Launch& launch) override {
@@ -63,10 +63,10 @@ class CpuBackend final : public Backend {
       recorder->launch(launch);
     } else if (instruments(launch)) {
       diagnostics_.launch(launch);
-    } else if (launch.kernel->run_native == nullptr) {
-      interpret(launch, launch.extents.product() >= tuning::parallel_interpreted);
     } else {
-      run_native(launch);
+      const TraceSpan span(trace, {"kernel", nullptr, &launch});
+      launch.kernel->run_native == nullptr ? interpret(launch, launch.extents.product() >= tuning::parallel_interpreted)
+                                           : run_native(launch);
     }
   }
 
@@ -114,12 +114,13 @@ class CpuBackend final : public Backend {
     Heap::Block block_;
   };
 
-  // Copies, or writes zeros when `from` is 0.
-  STREAMDSL_DETAIL_COLD static void write(std::uint64_t to, std::uint64_t from, std::uint64_t bytes) {
+  // Copies, or writes zeros when `from` is 0. The name is for a trace.
+  STREAMDSL_DETAIL_COLD void write(const char* name, std::uint64_t to, std::uint64_t from, std::uint64_t bytes) const {
     const auto count = static_cast<std::int64_t>(bytes);
     if (count == 0) {
       return;
     }
+    const TraceSpan span(trace, TraceLabel::transfer(name, bytes));
     in_parallel({count, count >= tuning::parallel_bytes, false, tuning::alignment},
                 [=](std::int64_t first, std::int64_t last, std::byte* /*scratch*/) {
                   const auto length = static_cast<std::size_t>(last - first);

@@ -4,6 +4,7 @@
 // The C interface takes a fortieth of the time of the C++ one to include.
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
+#include <glslang/build_info.h>
 
 #include <cstdint>
 #include <mutex>
@@ -72,6 +73,13 @@ class Compilation {
   glslang_shader_t* shader_ = nullptr;
   glslang_program_t* program_ = nullptr;
 };
+
+// The disk cache is keyed on this. Raise the revision whenever this file or strict_floats.hpp changes the SPIR-V.
+STREAMDSL_DETAIL_COLD inline std::string compiler_version() {
+  constexpr int revision = 1;
+  return concat({"glslang ", GLSLANG_VERSION_MAJOR, ".", GLSLANG_VERSION_MINOR, ".", GLSLANG_VERSION_PATCH,
+                 GLSLANG_VERSION_FLAVOR, ", revision ", revision});
+}
 
 // The result is for Vulkan 1.2.
 STREAMDSL_DETAIL_COLD inline std::vector<std::uint32_t> compile(const std::string& source) {

@@ -1,4 +1,5 @@
-// Amends SPIR-V with the float rules that glslang cannot be left to write.
+// Amends SPIR-V with the float rules that glslang cannot be left to write. A change here needs a new revision in
+// compiler_version(), or the disk cache will serve the old code.
 #pragma once
 
 #include <cstddef>

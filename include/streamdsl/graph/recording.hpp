@@ -20,6 +20,7 @@ struct Recorded final : Step {
   std::vector<std::shared_ptr<Step>> steps;
 
   void run() override {
+    const TraceSpan span(backend->trace, {"graph", "graph"});
     for (const std::shared_ptr<Step>& step : steps) {
       step->run();
     }
@@ -64,7 +65,7 @@ class Recording : public Recorder {
 
   void launch(const Launch& launch) override {
     cpu::perform(
-        backend, {}, [&device = backend](const Launch& saved) { device.launch(saved); }, launch);
+        backend, nullptr, {}, [&device = backend](const Launch& saved) { device.launch(saved); }, launch);
   }
 
   void zero(Buffer& buffer) override {
@@ -85,7 +86,7 @@ class Recording : public Recorder {
  private:
   template <class Work>
   void later(const Work& work) {
-    cpu::perform(backend, {}, work);
+    cpu::perform(backend, nullptr, {}, work);
   }
 
   std::shared_ptr<Recorded> recorded_ = std::make_shared<Recorded>();

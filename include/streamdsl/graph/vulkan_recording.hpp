@@ -42,7 +42,12 @@ class ReplayedCommands final : public Step {
 
   void run() override {
     const std::lock_guard lock(queue_.mutex());
-    queue_.record_everything(stages_).execute(queue_.context().vk(), batch_);
+    Batch& batch = queue_.record_everything(stages_);
+    const bool timed = queue_.trace().start(batch.commands());
+    batch.execute(queue_.context().vk(), batch_);
+    if (timed) {
+      queue_.trace().finish({"graph", "graph"});
+    }
     last_run_ = queue_.latest();
     queue_.pace(true);
   }

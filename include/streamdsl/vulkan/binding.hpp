@@ -83,7 +83,8 @@ struct Binding {
                       {bytes.data(), offset},
                       static_cast<std::uint32_t>(groups),
                       {accesses.data(), access_count},
-                      groups >= runtime_tuning::heavy_groups});
+                      groups >= runtime_tuning::heavy_groups,
+                      launch});
   }
 
  private:

@@ -29,6 +29,12 @@
   X(DestroyPipelineLayout, destroy_pipeline_layout)              \
   X(CreateComputePipelines, create_compute_pipelines)            \
   X(DestroyPipeline, destroy_pipeline)                           \
+  X(CreatePipelineCache, create_pipeline_cache)                  \
+  X(DestroyPipelineCache, destroy_pipeline_cache)                \
+  X(GetPipelineCacheData, get_pipeline_cache_data)               \
+  X(CreateQueryPool, create_query_pool)                          \
+  X(DestroyQueryPool, destroy_query_pool)                        \
+  X(GetQueryPoolResults, get_query_pool_results)                 \
   X(CreateCommandPool, create_command_pool)                      \
   X(DestroyCommandPool, destroy_command_pool)                    \
   X(ResetCommandPool, reset_command_pool)                        \
@@ -40,6 +46,8 @@
   X(CmdPushConstants, cmd_push_constants)                        \
   X(CmdDispatch, cmd_dispatch)                                   \
   X(CmdExecuteCommands, cmd_execute_commands)                    \
+  X(CmdResetQueryPool, cmd_reset_query_pool)                     \
+  X(CmdWriteTimestamp, cmd_write_timestamp)                      \
   X(CmdCopyBuffer, cmd_copy_buffer)                              \
   X(CmdFillBuffer, cmd_fill_buffer)                              \
   X(CmdUpdateBuffer, cmd_update_buffer)

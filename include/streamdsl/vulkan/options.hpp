@@ -3,9 +3,12 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <string>
 
+#include "streamdsl/backend/trace_file.hpp"
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/core/error.hpp"
+#include "streamdsl/vulkan/disk_cache.hpp"
 #include "streamdsl/vulkan/functions.hpp"
 
 namespace streamdsl::detail::vulkan {
@@ -27,6 +30,8 @@ struct Options {
   bool minimum_limits = environment_asks_for_minimum_limits();
   // Called once on the loaded table, before its first use.
   void (*patch_functions)(Functions&) = nullptr;
+  std::string cache_folder = cache_folder_from_environment();
+  TraceFile* trace = trace_file();
 };
 
 }  // namespace streamdsl::detail::vulkan

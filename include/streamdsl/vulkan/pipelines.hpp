@@ -1,4 +1,4 @@
-// Compiles compute pipelines, and keeps them for the life of the device.
+// Keeps compute pipelines for the life of the device.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -7,13 +7,14 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
-#include <vector>
 
 #include "streamdsl/core/config.hpp"
-#include "streamdsl/glsl/compile.hpp"
 #include "streamdsl/glsl/interface.hpp"
 #include "streamdsl/vulkan/context.hpp"
+#include "streamdsl/vulkan/files.hpp"
+#include "streamdsl/vulkan/options.hpp"
 #include "streamdsl/vulkan/owned.hpp"
+#include "streamdsl/vulkan/pipeline_compiler.hpp"
 #include "streamdsl/vulkan/structure.hpp"
 
 namespace streamdsl::detail::vulkan {
@@ -22,13 +23,15 @@ struct Pipeline {
   std::uint64_t key;
   const Pipeline* next;  // In its bucket.
   glsl::Interface interface;
+  const char* primitive;  // Null for a kernel.
+  std::string name;       // In dumps and traces.
   Owned<VkPipeline> handle{};
 };
 
 // A hash table that only grows, so that finding takes no lock.
 class Pipelines {
  public:
-  STREAMDSL_DETAIL_COLD explicit Pipelines(Context& context) : context_(context) {
+  STREAMDSL_DETAIL_COLD Pipelines(Context& context, const Options& options) : compiler_(context, options) {
     const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, context.target().push_constant_bytes};
     auto info = blank<VkPipelineLayoutCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
     info.pushConstantRangeCount = 1;
@@ -61,15 +64,21 @@ class Pipelines {
   }
 
   // Threads that race on one key compile it once, and different keys compile side by side.
-  STREAMDSL_DETAIL_COLD const Pipeline& add(std::uint64_t key, const glsl::Shader& shader) {
+  STREAMDSL_DETAIL_COLD const Pipeline& add(std::uint64_t key, const glsl::Shader& shader, const char* primitive) {
     Bucket& bucket = buckets_[key % bucket_count];
     const std::lock_guard lock(bucket.mutex);
     if (const Pipeline* const found = find(key)) {
       return *found;
     }
-    VkPipeline handle = create(glsl::compile(shader.source), shader.interface.full_subgroups);
-    auto* const pipeline = new Pipeline{key, bucket.first.load(), shader.interface};
-    pipeline->handle.adopt(context_.device(), handle, context_.vk().destroy_pipeline);
+    const std::uint64_t hash = hash_bytes(shader.source.data(), shader.source.size());
+    auto* const pipeline = new Pipeline{key, bucket.first.load(), shader.interface, primitive,
+                                        hashed_name(primitive != nullptr ? primitive : "kernel", hash)};
+    try {
+      compiler_.compile(shader, pipeline->name, layout(), pipeline->handle);
+    } catch (...) {
+      delete pipeline;
+      throw;
+    }
     bucket.first.store(pipeline);
     ++count_;
     return *pipeline;
@@ -83,30 +92,7 @@ class Pipelines {
     std::mutex mutex;
   };
 
-  VkPipeline create(const std::vector<std::uint32_t>& spirv, bool full_subgroups) {
-    const Functions& vk = context_.vk();
-    auto code = blank<VkShaderModuleCreateInfo>(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-    code.codeSize = spirv.size() * sizeof(std::uint32_t);
-    code.pCode = spirv.data();
-    Owned<VkShaderModule> shader;
-    context_.check(shader.create(context_.device(), vk.create_shader_module, code, vk.destroy_shader_module),
-                   "load a shader");
-    auto info = blank<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
-    info.stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
-    if (full_subgroups) {
-      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT;
-    }
-    info.stage.stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    info.stage.module = shader.get();
-    info.stage.pName = "main";
-    info.layout = layout();
-    VkPipeline handle = VK_NULL_HANDLE;
-    context_.check(vk.create_compute_pipelines(context_.device(), VK_NULL_HANDLE, 1, &info, nullptr, &handle),
-                   "compile a kernel");
-    return handle;
-  }
-
-  Context& context_;
+  PipelineCompiler compiler_;
   Owned<VkPipelineLayout> layout_;
   std::atomic<std::uint64_t> count_{0};
   Bucket buckets_[bucket_count];

@@ -22,6 +22,10 @@ enum class Primitive : std::uint8_t {
   scatter,
 };
 
+inline constexpr const char* primitive_names[] = {
+    "reduce", "fold_axis", "tile_totals",  "scan_from_table", "scan_looking_back",
+    "filter", "histogram", "count_digits", "move_keys",       "scatter"};
+
 // Their groups take one tile each, so their loops stay far below any driver's limit even when they are not unrolled.
 constexpr bool has_short_loops(Primitive primitive) {
   return primitive == Primitive::tile_totals || primitive == Primitive::scan_from_table ||
@@ -36,6 +40,7 @@ class Variant {
   STREAMDSL_DETAIL_COLD Variant(Runtime& runtime, Primitive primitive, const Launch* source, const OperatorInfo* op,
                                 std::uint64_t traits = 0)
       : runtime_(runtime),
+        name_(primitive_names[static_cast<int>(primitive)]),
         rolled_(runtime.target().compiles_slowly && has_short_loops(primitive)),
         wide_(source != nullptr && needs_wide_offsets(*source, runtime.target())),
         key_(ir::mix(0, traits << 9 | static_cast<std::uint64_t>(primitive) << 1 | (wide_ ? 1 : 0))) {
@@ -59,11 +64,12 @@ class Variant {
       module.write({"#define unroll dont_unroll\n"});
     }
     write(module);
-    return runtime_.add_pipeline(key_, module.finish(threads));
+    return runtime_.add_pipeline(key_, module.finish(threads), name_);
   }
 
  private:
   Runtime& runtime_;
+  const char* name_;
   bool rolled_;
   bool wide_;
   std::uint64_t key_;

@@ -11,6 +11,7 @@
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/vulkan/batch.hpp"
 #include "streamdsl/vulkan/context.hpp"
+#include "streamdsl/vulkan/device_trace.hpp"
 #include "streamdsl/vulkan/exit_guard.hpp"
 #include "streamdsl/vulkan/hazards.hpp"
 #include "streamdsl/vulkan/runtime_tuning.hpp"
@@ -39,16 +40,18 @@ class Capture {
   }
 };
 
-// Callers hold mutex() for everything except context() and timeline().
+// Callers hold mutex() for everything except context(), timeline() and trace_finished_work().
 class Queue {
  public:
-  STREAMDSL_DETAIL_COLD explicit Queue(Context& context) : context_(context), timeline_(context) {
+  STREAMDSL_DETAIL_COLD Queue(Context& context, TraceFile* trace)
+      : context_(context), timeline_(context), trace_(context, trace) {
     context.vk().get_device_queue(context.device(), context.adapter().queue_family, 0, &queue_);
   }
 
   [[nodiscard]] std::mutex& mutex() { return mutex_; }
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] Timeline& timeline() { return timeline_; }
+  [[nodiscard]] DeviceTrace& trace() { return trace_; }
 
   // The point after everything recorded so far, submitted or not.
   [[nodiscard]] Ticket latest() const { return timeline_.submitted() + (state_ == State::empty ? 0 : 1); }
@@ -113,10 +116,31 @@ class Queue {
     }
   }
 
+  // Comes once the runtime is whole, and shut_down() undoes it.
+  void trace_at_exit() {
+    if (trace_.is_on()) {
+      drain_list().add(at_exit_);
+    }
+  }
+
+  // Follows each wait of the user's.
+  void trace_finished_work() {
+    if (trace_.is_on()) {
+      trace_.collect(timeline_.completed());
+      context_.check_not_lost();
+    }
+  }
+
   // Comes before the device's objects are destroyed. It returns on a lost device too.
   STREAMDSL_DETAIL_COLD void shut_down() {
+    if (trace_.is_on()) {
+      drain_list().remove(at_exit_);
+    }
     if (!thread_is_exiting()) {
       context_.vk().queue_wait_idle(queue_);
+      if (trace_.is_on()) {
+        trace_.collect(timeline_.submitted());
+      }
     }
   }
 
@@ -125,6 +149,18 @@ class Queue {
   enum class State { empty, recording, sealed };
 
   Batch& current() { return batches_[timeline_.submitted() % runtime_tuning::batches_in_flight]; }
+
+  // At exit. Work that is still being batched is started, or the trace would lack its end.
+  STREAMDSL_DETAIL_COLD static void trace_pending_work(void* owner) {
+    Queue& self = *static_cast<Queue*>(owner);
+    if (!self.context_.lost() && self.mutex_.try_lock()) {
+      self.context_.note(self.state_ == State::empty ? VK_SUCCESS : self.submit());
+      self.mutex_.unlock();
+    }
+    const Ticket last = self.timeline_.submitted();
+    self.timeline_.drain_to(last);
+    self.trace_.collect(last);
+  }
 
   Batch& open() {
     context_.check_not_lost();
@@ -140,6 +176,9 @@ class Queue {
       timeline_.wait(next - runtime_tuning::batches_in_flight);
     }
     current().begin(context_);
+    if (trace_.is_on()) {
+      trace_.begin_batch(next, current().commands());
+    }
     state_ = State::recording;
     commands_ = 0;
     // A submission sees all the writes of the batches that had finished before it.
@@ -163,6 +202,7 @@ class Queue {
   STREAMDSL_DETAIL_COLD VkResult submit() {
     VkResult result = state_ == State::recording ? seal() : VK_SUCCESS;
     if (result == VK_SUCCESS) {
+      trace_.note_submission();
       result = submit_sealed();
     }
     if (result == VK_SUCCESS) {
@@ -198,6 +238,8 @@ class Queue {
   std::uint32_t promised_flushes_ = 0;
   Batch batches_[runtime_tuning::batches_in_flight];
   Hazards hazards_;
+  DeviceTrace trace_;
+  Drainable at_exit_{&trace_pending_work, this, nullptr};
 };
 
 }  // namespace streamdsl::detail::vulkan

@@ -37,7 +37,8 @@ struct Dispatch {
   std::span<const std::byte> arguments;
   std::uint32_t groups;  // All on the first axis.
   std::span<const Access> accesses;
-  bool heavy;  // Long enough to be worth a submission of its own.
+  bool heavy;                      // Long enough to be worth a submission of its own.
+  const Launch* launch = nullptr;  // Names it in a trace.
 };
 
 // Must be owned by a shared_ptr, which its buffers share. The adapter must outlive it.
@@ -48,8 +49,8 @@ class Runtime : public Backend {
 
   STREAMDSL_DETAIL_COLD explicit Runtime(const Adapter& adapter, Options options = {})
       : context_(adapter, options),
-        queue_(context_),
-        pipelines_(context_),
+        queue_(context_, options.trace),
+        pipelines_(context_, options),
         device_pool_(queue_, Residence::device),
         host_pool_(queue_, Residence::host),
         uploader_(host_pool_),
@@ -60,6 +61,7 @@ class Runtime : public Backend {
     // One barrier now, so that dispatches need not list the zeros.
     const Access accesses[] = {zeros_.read(page_bytes)};
     queue_.record(Stage::compute, accesses);
+    queue_.trace_at_exit();
   }
   STREAMDSL_DETAIL_COLD ~Runtime() override { queue_.shut_down(); }
 
@@ -73,7 +75,9 @@ class Runtime : public Backend {
   [[nodiscard]] std::uint64_t fault_address() const { return fault_.address(); }
 
   [[nodiscard]] const Pipeline* find_pipeline(std::uint64_t key) const { return pipelines_.find(key); }
-  const Pipeline& add_pipeline(std::uint64_t key, const glsl::Shader& shader) { return pipelines_.add(key, shader); }
+  const Pipeline& add_pipeline(std::uint64_t key, const glsl::Shader& shader, const char* primitive = nullptr) {
+    return pipelines_.add(key, shader, primitive);
+  }
   [[nodiscard]] std::uint64_t compile_count() const { return pipelines_.count(); }
 
   [[gnu::noinline]] void dispatch(const Dispatch& work) {
@@ -115,13 +119,14 @@ class Runtime : public Backend {
 
   STREAMDSL_DETAIL_COLD void download(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) final {
     downloader_.download(static_cast<std::byte*>(to), PooledBuffer::place_of(from) + offset, bytes, fault_);
+    queue_.trace_finished_work();
     trim_if_convenient();
   }
 
   STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
     check_recorded_device(*this);
     const std::lock_guard lock(queue_.mutex());
-    record_copy(queue_, PooledBuffer::place_of(to), PooledBuffer::place_of(from), from.bytes());
+    record_copy(queue_, "copy", PooledBuffer::place_of(to), PooledBuffer::place_of(from), from.bytes());
     queue_.pace(from.bytes() >= runtime_tuning::heavy_transfer_bytes);
   }
 
@@ -140,6 +145,7 @@ class Runtime : public Backend {
 
   STREAMDSL_DETAIL_COLD void wait(Ticket ticket) final {
     queue_.timeline().wait(ticket);
+    queue_.trace_finished_work();
     trim_if_convenient();
     fault_.check();
   }
@@ -172,7 +178,11 @@ class Runtime : public Backend {
       vk.cmd_push_constants(batch.commands(), pipelines_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                             static_cast<std::uint32_t>(bytes), pushed);
     }
+    const bool timed = queue_.trace().start(batch.commands());
     vk.cmd_dispatch(batch.commands(), work.groups, 1, 1);
+    if (timed) {
+      queue_.trace().finish({"kernel", work.pipeline->primitive, work.launch, work.pipeline->name.c_str()});
+    }
   }
 
   STREAMDSL_DETAIL_COLD void record_spilled_dispatch(const Dispatch& work, const Place& spill) {

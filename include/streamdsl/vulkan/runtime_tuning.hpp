@@ -29,4 +29,8 @@ inline constexpr std::uint32_t staging_chunks = 4;
 inline constexpr std::uint64_t parallel_copy_bytes = mebibyte;  // A shorter memcpy stays on one thread.
 inline constexpr std::uint64_t copy_threads = 16;
 
+// The disk cache.
+inline constexpr std::int64_t cache_bytes = 256 * mebibyte;
+inline constexpr std::int64_t cache_headroom = 32 * mebibyte;  // What an eviction leaves free. No entry is larger.
+
 }  // namespace streamdsl::detail::vulkan::runtime_tuning

@@ -102,7 +102,7 @@ class Uploader : StagingRing {
 
   void send(const Place& to, const Place& staged, std::uint64_t bytes) {
     const std::lock_guard lock(queue_.mutex());
-    record_copy(queue_, to, staged, bytes);
+    record_copy(queue_, "upload", to, staged, bytes);
     chunk(turn_ - 1).last_use = queue_.latest();
     queue_.pace(bytes >= runtime_tuning::heavy_transfer_bytes);
   }
@@ -139,7 +139,7 @@ class Downloader : StagingRing {
     const std::lock_guard lock(queue_.mutex());
     const std::uint64_t done = turn * chunk_bytes;
     Chunk& into = chunk(turn);
-    record_copy(queue_, into.place, from + done, at_most(chunk_bytes, bytes - done));
+    record_copy(queue_, "download", into.place, from + done, at_most(chunk_bytes, bytes - done));
     into.last_use = queue_.flush_for_host({.transfer = true});
   }
 };

@@ -26,18 +26,28 @@ inline std::uint64_t at_most(std::uint64_t limit, std::uint64_t bytes) {
 STREAMDSL_DETAIL_COLD inline void record_zero(Queue& queue, const Place& to, std::uint64_t bytes) {
   const Access accesses[] = {to.written(bytes)};
   VkCommandBuffer commands = queue.record(Stage::transfer, accesses).commands();
+  const bool timed = queue.trace().start(commands);
   for (std::uint64_t done = 0; done < bytes; done += largest_transfer) {
     queue.context().vk().cmd_fill_buffer(commands, to.buffer, to.offset + done, at_most(largest_transfer, bytes - done),
                                          0);
   }
+  if (timed) {
+    queue.trace().finish(TraceLabel::transfer("zero", bytes));
+  }
 }
 
-STREAMDSL_DETAIL_COLD inline void record_copy(Queue& queue, const Place& to, const Place& from, std::uint64_t bytes) {
+// The name is for a trace.
+STREAMDSL_DETAIL_COLD inline void record_copy(Queue& queue, const char* name, const Place& to, const Place& from,
+                                              std::uint64_t bytes) {
   const Access accesses[] = {to.written(bytes), from.read(bytes)};
   VkCommandBuffer commands = queue.record(Stage::transfer, accesses).commands();
+  const bool timed = queue.trace().start(commands);
   for (std::uint64_t done = 0; done < bytes; done += largest_transfer) {
     const VkBufferCopy region{from.offset + done, to.offset + done, at_most(largest_transfer, bytes - done)};
     queue.context().vk().cmd_copy_buffer(commands, from.buffer, to.buffer, 1, &region);
+  }
+  if (timed) {
+    queue.trace().finish(TraceLabel::transfer(name, bytes));
   }
 }
 
@@ -46,9 +56,13 @@ STREAMDSL_DETAIL_COLD inline void record_update(Queue& queue, const Place& to, c
                                                 std::uint64_t bytes) {
   const Access accesses[] = {to.written(bytes)};
   VkCommandBuffer commands = queue.record(Stage::transfer, accesses).commands();
+  const bool timed = queue.trace().start(commands);
   for (std::uint64_t done = 0; done < bytes; done += largest_update) {
     queue.context().vk().cmd_update_buffer(commands, to.buffer, to.offset + done, at_most(largest_update, bytes - done),
                                            from + done);
+  }
+  if (timed) {
+    queue.trace().finish(TraceLabel::transfer("upload", bytes));
   }
 }
 

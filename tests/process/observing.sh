@@ -1,0 +1,41 @@
+# Shared by the scripts that run observed.cpp. Their arguments are that program and cmake. They work in a scratch folder.
+set -euo pipefail
+
+observed=$(realpath "$1")
+cmake=$2
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+scratch=$(mktemp -d)
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+trap 'echo "Failed at line $LINENO: $BASH_COMMAND"' ERR
+set -o errtrace
+cd "$scratch"
+
+# expect WHAT ACTUAL EXPECTED
+expect() {
+  if [[ $2 != "$3" ]]; then
+    echo "$1: expected '$3', but found '$2'"
+    exit 1
+  fi
+}
+
+# expect_refusal PATTERN SETTING: the program throws invalid_argument with such a message.
+expect_refusal() {
+  local message status=0
+  message=$(env "$2" "$observed") || status=$?
+  expect "Status with $2" $status 2
+  expect "Messages like $1 in: $message" "$(grep -c "$1" <<<"$message")" 1
+}
+
+# with_full_disk COMMAND...: no file can grow past 1 KiB, even for root.
+with_full_disk() {
+  (
+    trap '' XFSZ
+    ulimit -f 1
+    "$@" 2>&1
+  ) | cat
+}
+
+# expect_events COUNT PATTERN [FILE]: a trace has one event on each line.
+expect_events() {
+  expect "Events like $2" "$(grep -c "$2" "${3:-trace.json}" || true)" "$1"
+}
