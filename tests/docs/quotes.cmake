@@ -1,8 +1,8 @@
-# Checks that each C++ block of the manual is in a file here, which the suite runs. Run by `cmake -P`.
+# Checks that each C++ block of the manual is in a file that the suite runs. Run by `cmake -P`.
 cmake_minimum_required(VERSION 3.20)
 
-set(pages README.md docs/algorithms.md docs/brook.md docs/install.md docs/language.md docs/streams.md
-          docs/debugging.md docs/graphs.md docs/internals/architecture.md)
+set(pages README.md docs/algorithms.md docs/brook.md docs/install.md docs/interop.md docs/language.md
+          docs/streams.md docs/debugging.md docs/graphs.md docs/internals/architecture.md)
 
 # Reads a file without its indentation, which a quotation drops.
 function(read_flush_left path result)
@@ -19,12 +19,13 @@ function(check_page page tested)
     string(SUBSTRING "${rest}" 0 ${length} block)
     string(FIND "${tested}" "${block}" position)
     if(position EQUAL -1)
-      message(SEND_ERROR "${page} quotes code that is in no file of tests/docs:${block}")
+      message(SEND_ERROR "${page} quotes code that is in no tested file:${block}")
     endif()
   endwhile()
 endfunction()
 
-file(GLOB sources "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
+file(GLOB sources "${CMAKE_CURRENT_LIST_DIR}/*.cpp" "${CMAKE_CURRENT_LIST_DIR}/../vulkan/interop.cpp"
+     "${CMAKE_CURRENT_LIST_DIR}/../../examples/particles/*.cpp")
 foreach(source IN LISTS sources)
   read_flush_left("${source}" code)
   string(APPEND tested "${code}")

@@ -12,10 +12,12 @@ set(stream_sees stream expr vulkan cpu ${glsl_sees})
 set(expr_sees ${stream_sees})
 set(algorithm_sees algorithm ${expr_sees})
 set(graph_sees graph ${expr_sees})
+set(interop_sees interop ${expr_sees})
 set(mpi_sees mpi graph ${algorithm_sees})
 
 # The headers outside any directory. The umbrella must not bring in MPI.
 set(streamdsl.hpp_sees graph ${algorithm_sees})
+set(interop.hpp_sees streamdsl.hpp interop)
 set(mpi.hpp_sees streamdsl.hpp ${mpi_sees})
 
 get_filename_component(library "${CMAKE_CURRENT_LIST_DIR}/../../include/streamdsl" ABSOLUTE)

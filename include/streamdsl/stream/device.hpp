@@ -58,7 +58,7 @@ class Device {
 
   [[nodiscard]] std::string name() const { return backend_->name(); }
 
-  /// What STREAMDSL_DEVICE would name it: "cpu" or "vulkan:0".
+  /// What STREAMDSL_DEVICE would name it: "cpu" or "vulkan:0". An application's own is "adopted:0", and so on.
   [[nodiscard]] std::string id() const { return backend_->id; }
 
   [[nodiscard]] bool is_cpu() const { return backend_->kind() == detail::BackendKind::cpu; }

@@ -12,22 +12,23 @@
 
 namespace streamdsl::detail {
 
-// Device 0 is the CPU, and Vulkan's follow. Both backends hang off this one template, so a program of many files can
-// compile them once. See STREAMDSL_EXTERN_BACKENDS.
+// With no adapter, it makes the CPU's. Both backends hang off this one template, so a program of many files can compile
+// them once. See STREAMDSL_EXTERN_BACKENDS.
 template <class = void>
-STREAMDSL_DETAIL_COLD Backend* make_backend(std::size_t number) {
-  if (number == 0) {
+STREAMDSL_DETAIL_COLD Backend* make_backend(const vulkan::Adapter* adapter) {
+  if (adapter == nullptr) {
     return new cpu::CpuBackend;
   }
-  return new vulkan::VulkanBackend(vulkan::adapters()[number - 1]);
+  return new vulkan::VulkanBackend(*adapter);
 }
 
 #if defined(STREAMDSL_DEFINE_BACKENDS)
-template Backend* make_backend(std::size_t);
+template Backend* make_backend(const vulkan::Adapter*);
 #elif defined(STREAMDSL_EXTERN_BACKENDS)
-extern template Backend* make_backend(std::size_t);
+extern template Backend* make_backend(const vulkan::Adapter*);
 #endif
 
+// Device 0 is the CPU, and Vulkan's follow.
 class Registry {
  public:
   // It is never destroyed, since global streams may outlive any static object.
@@ -55,7 +56,7 @@ class Registry {
     const std::lock_guard lock(mutex_);
     std::shared_ptr<Backend>& backend = backends_[number];
     if (!backend) {
-      backend.reset(make_backend(number));
+      backend.reset(make_backend(number == 0 ? nullptr : &vulkan::adapters()[number - 1]));
       backend->id = id(number);
     }
     return backend;

@@ -13,6 +13,8 @@
 
 namespace streamdsl::detail::vulkan {
 
+class Loan;
+
 struct Adapter {
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   std::string name;
@@ -24,6 +26,7 @@ struct Adapter {
   VkPhysicalDeviceVulkan11Properties properties11{};
   VkPhysicalDeviceVulkan12Properties properties12{};
   VkPhysicalDeviceMemoryProperties memory{};
+  Loan* loan = nullptr;  // Set if the logical device is the application's.
 };
 
 // Its macro is only in the beta header.

@@ -82,6 +82,9 @@ class Allocation {
     info.size = bytes;
     info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    if (context.loan() != nullptr) {
+      context.loan()->share(info);
+    }
     return buffer_.create(context.device(), context.vk().create_buffer, info, context.vk().destroy_buffer);
   }
 

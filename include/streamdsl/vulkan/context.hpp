@@ -13,6 +13,7 @@
 #include "streamdsl/vulkan/exit_guard.hpp"
 #include "streamdsl/vulkan/features.hpp"
 #include "streamdsl/vulkan/functions.hpp"
+#include "streamdsl/vulkan/loan.hpp"
 #include "streamdsl/vulkan/options.hpp"
 #include "streamdsl/vulkan/structure.hpp"
 #include "streamdsl/vulkan/target.hpp"
@@ -28,10 +29,15 @@ inline bool is_out_of_memory(VkResult result) {
 class Context {
  public:
   STREAMDSL_DETAIL_COLD Context(const Adapter& adapter, const Options& options) : adapter_(adapter) {
-    const OptionalExtensions optional = options.minimum_limits ? OptionalExtensions{} : adapter.extensions;
-    const Features features(adapter.handle, optional);
-    target_ = make_target(adapter, features, options.minimum_limits);
-    create_device(features, optional);
+    if (loan() != nullptr) {
+      target_ = loan()->target;
+      device_ = loan()->device;
+    } else {
+      const OptionalExtensions optional = options.minimum_limits ? OptionalExtensions{} : adapter.extensions;
+      const Features features(adapter.handle, optional);
+      target_ = make_target(adapter, features, options.minimum_limits);
+      create_device(features, optional);
+    }
     functions_.load(device_);
     if (options.patch_functions != nullptr) {
       options.patch_functions(functions_);
@@ -40,12 +46,13 @@ class Context {
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context() {
-    if (!thread_is_exiting()) {
+    if (loan() == nullptr && !thread_is_exiting()) {
       functions_.destroy_device(device_, nullptr);
     }
   }
 
   [[nodiscard]] const Adapter& adapter() const { return adapter_; }
+  [[nodiscard]] Loan* loan() const { return adapter_.loan; }
   [[nodiscard]] const glsl::Target& target() const { return target_; }
   [[nodiscard]] VkDevice device() const { return device_; }
   [[nodiscard]] const Functions& vk() const { return functions_; }

@@ -73,7 +73,9 @@ class DeviceTrace {
   STREAMDSL_DETAIL_COLD void collect(Ticket finished) {
     const std::lock_guard lock(mutex_);
     while (collected_ < finished && !context_.lost()) {
-      write_events(timings_of(++collected_));
+      Timings& timings = timings_of(++collected_);
+      write_events(timings);
+      timings.queries = 0;  // The next ticket to come here may have no commands.
     }
   }
 

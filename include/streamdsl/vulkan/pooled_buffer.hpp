@@ -13,7 +13,19 @@
 
 namespace streamdsl::detail::vulkan {
 
-class PooledBuffer final : public Buffer {
+// Every buffer of a Vulkan device is one of these, whoever owns its memory.
+class PlacedBuffer : public Buffer {
+ public:
+  PlacedBuffer(const std::shared_ptr<Backend>& owner, const Place& place, std::uint64_t size)
+      : Buffer(owner, owner->buffers, place.address, size), place_(place) {}
+
+  static const Place& place_of(const Buffer& buffer) { return static_cast<const PlacedBuffer&>(buffer).place_; }
+
+ private:
+  Place place_;
+};
+
+class PooledBuffer final : public PlacedBuffer {
  public:
   // `owner` keeps the pool alive.
   PooledBuffer(const std::shared_ptr<Backend>& owner, Pool& pool, std::uint64_t size)
@@ -25,11 +37,9 @@ class PooledBuffer final : public Buffer {
     pool_.release(slot_);
   }
 
-  static const Place& place_of(const Buffer& buffer) { return static_cast<const PooledBuffer&>(buffer).slot_.place; }
-
  private:
   PooledBuffer(const std::shared_ptr<Backend>& owner, Pool& pool, std::uint64_t size, const Slot& slot)
-      : Buffer(owner, owner->buffers, slot.place.address, size), pool_(pool), slot_(slot) {}
+      : PlacedBuffer(owner, slot.place, size), pool_(pool), slot_(slot) {}
 
   static Slot acquire(Pool& pool, std::uint64_t size) {
     const std::lock_guard lock(pool.queue().mutex());

@@ -45,7 +45,11 @@ class Queue {
  public:
   STREAMDSL_DETAIL_COLD Queue(Context& context, TraceFile* trace)
       : context_(context), timeline_(context), trace_(context, trace) {
-    context.vk().get_device_queue(context.device(), context.adapter().queue_family, 0, &queue_);
+    if (context.loan() != nullptr) {
+      queue_ = context.loan()->queue;
+    } else {
+      context.vk().get_device_queue(context.device(), context.adapter().queue_family, 0, &queue_);
+    }
   }
 
   [[nodiscard]] std::mutex& mutex() { return mutex_; }
@@ -137,6 +141,7 @@ class Queue {
       drain_list().remove(at_exit_);
     }
     if (!thread_is_exiting()) {
+      const QueueTurn turn(context_.loan());
       context_.vk().queue_wait_idle(queue_);
       if (trace_.is_on()) {
         trace_.collect(timeline_.submitted());
@@ -150,16 +155,19 @@ class Queue {
 
   Batch& current() { return batches_[timeline_.submitted() % runtime_tuning::batches_in_flight]; }
 
-  // At exit. Work that is still being batched is started, or the trace would lack its end.
+  // At exit. Work that is still being batched is started, or the trace would lack its end. But an application
+  // does not expect its queue to be used by just any thread that ends.
   STREAMDSL_DETAIL_COLD static void trace_pending_work(void* owner) {
     Queue& self = *static_cast<Queue*>(owner);
-    if (!self.context_.lost() && self.mutex_.try_lock()) {
+    if (!self.context_.lost() && self.context_.loan() == nullptr && self.mutex_.try_lock()) {
       self.context_.note(self.state_ == State::empty ? VK_SUCCESS : self.submit());
       self.mutex_.unlock();
     }
+    // Lavapipe gives no timestamp until the whole queue is idle.
     const Ticket last = self.timeline_.submitted();
-    self.timeline_.drain_to(last);
-    self.trace_.collect(last);
+    if (self.timeline_.drain_for_exit() >= last) {
+      self.trace_.collect(last);
+    }
   }
 
   Batch& open() {
@@ -188,8 +196,10 @@ class Queue {
   }
 
   VkResult seal() {
-    if (context_.target().cuts_loops) {
-      current().barrier(context_.vk(), {.compute = true}, host_consumer);  // Any shader may set the fault word.
+    // Any shader may set the fault word, and an application may have mapped the memory that it lent.
+    const bool is_lent = context_.loan() != nullptr;
+    if (context_.target().cuts_loops || is_lent) {
+      current().barrier(context_.vk(), {.compute = true, .transfer = is_lent}, host_consumer);
     }
     state_ = State::sealed;
     const VkResult result = context_.vk().end_command_buffer(current().commands());
@@ -226,6 +236,7 @@ class Queue {
     info.pCommandBuffers = &commands;
     info.signalSemaphoreCount = 1;
     info.pSignalSemaphores = &semaphore;
+    const QueueTurn turn(context_.loan());
     return context_.vk().queue_submit(queue_, 1, &info, VK_NULL_HANDLE);
   }
 

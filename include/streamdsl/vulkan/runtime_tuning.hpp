@@ -33,4 +33,7 @@ inline constexpr std::uint64_t copy_threads = 16;
 inline constexpr std::int64_t cache_bytes = 256 * mebibyte;
 inline constexpr std::int64_t cache_headroom = 32 * mebibyte;  // What an eviction leaves free. No entry is larger.
 
+// Exit. How long a thread that ends gives the application to signal a semaphore that the queue is waiting for.
+inline constexpr std::uint64_t signal_grace_nanoseconds = 100'000'000;
+
 }  // namespace streamdsl::detail::vulkan::runtime_tuning

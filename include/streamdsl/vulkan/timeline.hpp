@@ -70,10 +70,17 @@ class Timeline {
   }
 
   // Never throws, and returns on a lost device too.
-  STREAMDSL_DETAIL_COLD void drain_to(Ticket ticket) {
+  STREAMDSL_DETAIL_COLD void drain_to(Ticket ticket, std::uint64_t nanoseconds = UINT64_MAX) {
     if (!context_.lost() && completed() < ticket) {
-      context_.note(sleep_until(ticket, UINT64_MAX));
+      context_.note(sleep_until(ticket, nanoseconds));
     }
+  }
+
+  // Likewise, for all the work that will finish with no help from the application. It returns the last ticket of that.
+  STREAMDSL_DETAIL_COLD Ticket drain_for_exit() {
+    const Ticket last = context_.loan() != nullptr ? context_.loan()->last_reachable(*this) : submitted();
+    drain_to(last);
+    return last;
   }
 
  private:
@@ -122,10 +129,7 @@ class Timeline {
     return context_.vk().wait_semaphores(context_.device(), &info, timeout);
   }
 
-  STREAMDSL_DETAIL_COLD static void drain(void* owner) {
-    Timeline& self = *static_cast<Timeline*>(owner);
-    self.drain_to(self.submitted());
-  }
+  STREAMDSL_DETAIL_COLD static void drain(void* owner) { static_cast<Timeline*>(owner)->drain_for_exit(); }
 
   Context& context_;
   Owned<VkSemaphore> semaphore_;
