@@ -16,7 +16,7 @@ streamdsl_compile_directory_with(-O1)
 include(support/device_test.cmake)
 include(support/compiler_flags.cmake)
 
-set(standalone_areas compile_errors packaging process scripts structure validation)
+set(standalone_areas compile_errors packaging process reliability scripts structure validation)
 foreach(area IN LISTS standalone_areas)
   add_subdirectory(${area})
 endforeach()

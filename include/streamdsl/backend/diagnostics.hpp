@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <cstdio>
-#include <cstring>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -38,7 +37,7 @@ class Diagnostics {
                                         launch.lacks_output());
     const int words = launch.site->is_rehearsal ? 0 : instrumented.layout().words();
     const HostBuffer report = backend_.allocate_on_host(4 * static_cast<std::uint64_t>(words));
-    std::memset(report.data, 0, report.buffer->bytes());
+    backend_.zero(*report.buffer);  // In queue order, since a call that failed may have left work pending on it.
     run(launch, instrumented, Region::dense(report.buffer->address(), 4, {1, {words}}));
     if (words != 0) {
       const std::lock_guard lock(mutex_);
@@ -46,10 +45,10 @@ class Diagnostics {
       while (*end != nullptr) {
         end = &(*end)->next;
       }
-      const Ticket ticket = backend_.flush_for_host();
-      *end = new Pending{SavedLaunch(launch), instrumented.layout(), report, ticket};
-      collect();
+      *end = new Pending{SavedLaunch(launch), instrumented.layout(), report, no_ticket};
       __atomic_store_n(&is_used_, true, __ATOMIC_RELEASE);
+      try_to_issue_tickets();
+      collect();
     }
   }
 
@@ -61,6 +60,8 @@ class Diagnostics {
   }
 
  private:
+  static constexpr Ticket no_ticket = UINT64_MAX;
+
   struct Pending {
     SavedLaunch launch;
     ir::ReportLayout layout;
@@ -94,6 +95,29 @@ class Diagnostics {
     backend_.launch({&kernel, launch.begin, launch.extents, arguments.data, &site});
   }
 
+  // Returns the ticket that it gave to the launches which had none, or `no_ticket` if all had one.
+  STREAMDSL_DETAIL_COLD Ticket issue_tickets() {
+    Ticket issued = no_ticket;
+    for (Pending* pending = oldest_; pending != nullptr; pending = pending->next) {
+      if (pending->ticket == no_ticket) {
+        issued = issued == no_ticket ? backend_.flush_for_host() : issued;
+        pending->ticket = issued;
+      }
+    }
+    return issued;
+  }
+
+  // The launch has been accepted, so it must not throw for lack of memory. The next launch or wait tries again.
+  STREAMDSL_DETAIL_COLD void try_to_issue_tickets() {
+    try {
+      issue_tickets();
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) {
+        throw;
+      }
+    }
+  }
+
   STREAMDSL_DETAIL_COLD void collect() {
     while (oldest_ != nullptr && oldest_->ticket <= backend_.completed()) {
       const ReportReader reader(oldest_->launch, oldest_->layout, static_cast<std::uint32_t*>(oldest_->report.data));
@@ -110,7 +134,12 @@ class Diagnostics {
   }
 
   STREAMDSL_DETAIL_COLD void collect_and_throw() {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    if (const Ticket late = issue_tickets(); late != no_ticket) {
+      lock.unlock();
+      backend_.wait(late);  // It delivers.
+      return;
+    }
     collect();
     if (!fault_.empty()) {
       fail(ErrorCode::device_fault, {std::exchange(fault_, {})});

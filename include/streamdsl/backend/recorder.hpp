@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "streamdsl/backend/backend.hpp"
+#include "streamdsl/backend/process_state.hpp"
 #include "streamdsl/core/error.hpp"
 
 namespace streamdsl::detail {
@@ -42,9 +43,8 @@ class Recorder {
   virtual void copy(Buffer& to, const Buffer& from) = 0;
 };
 
-STREAMDSL_DETAIL_EXPORT inline Recorder*& current_recorder() {
-  thread_local Recorder* recorder = nullptr;
-  return recorder;
+inline Recorder*& current_recorder() {
+  return streamdsl_thread_state.recorder;
 }
 
 // Work for another device would run now and be missing from the graph, so it is refused.

@@ -5,6 +5,8 @@
 #error "streamdsl needs C++20: compile with -std=c++20"
 #endif
 
+#include "streamdsl/core/strict_maths.hpp"
+
 // Marks set-up, code generation and error paths. Every user file compiles them, so they are compiled for size, once,
 // and without the optimiser's dearer passes.
 #if defined(__clang__)

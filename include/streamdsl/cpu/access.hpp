@@ -8,6 +8,7 @@
 #include "streamdsl/cpu/frame.hpp"
 #include "streamdsl/cpu/memory.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -204,3 +205,4 @@ class Access {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

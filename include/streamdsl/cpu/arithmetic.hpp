@@ -9,6 +9,7 @@
 #include "streamdsl/cpu/pack.hpp"
 #include "streamdsl/ir/arithmetic.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -207,3 +208,4 @@ STREAMDSL_DETAIL_INLINE Pack<To> reinterpret(const Pack<From>& a) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

@@ -1,12 +1,12 @@
 // Atomic updates, one lane at a time.
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstddef>
 
 #include "streamdsl/cpu/memory.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -15,7 +15,7 @@ STREAMDSL_DETAIL_INLINE T updated(T old, T value, T expected) {
   if constexpr (kind == ir::Atomic::exchange) {
     return value;
   } else if constexpr (kind == ir::Atomic::compare_exchange) {
-    return std::bit_cast<Bits<T>>(old) == std::bit_cast<Bits<T>>(expected) ? value : old;
+    return __builtin_bit_cast(Bits<T>, old) == __builtin_bit_cast(Bits<T>, expected) ? value : old;
   } else {
     constexpr Op operations[] = {Op::add, Op::min, Op::max, Op::bit_and, Op::bit_or, Op::bit_xor};
     return ir::compute<operations[static_cast<int>(kind)], T>(old, value);
@@ -35,9 +35,9 @@ STREAMDSL_DETAIL_INLINE T update(std::byte* place, T value, T expected) {
   } else {
     Bits<T> seen = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (true) {
-      const auto next = std::bit_cast<Bits<T>>(updated<kind>(std::bit_cast<T>(seen), value, expected));
+      const auto next = __builtin_bit_cast(Bits<T>, updated<kind>(__builtin_bit_cast(T, seen), value, expected));
       if (next == seen || __atomic_compare_exchange_n(word, &seen, next, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-        return std::bit_cast<T>(seen);
+        return __builtin_bit_cast(T, seen);
       }
     }
   }
@@ -56,3 +56,4 @@ Pack<T> update_lanes(std::byte* base, Offsets offsets, Pack<T> values, Pack<T> e
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

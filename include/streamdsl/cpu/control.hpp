@@ -6,6 +6,7 @@
 
 #include "streamdsl/cpu/evaluate.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -219,3 +220,4 @@ Pack<T> call(Pack<T> a, Pack<T> b, Pack<T> c) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

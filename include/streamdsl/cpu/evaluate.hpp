@@ -1,13 +1,13 @@
 // Native code for the instructions that are not control flow.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
 #include "streamdsl/cpu/access.hpp"
 #include "streamdsl/ir/fuse_multiply_add.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -43,7 +43,7 @@ STREAMDSL_DETAIL_INLINE void evaluate_arithmetic(Cell& result, const Cell& first
   } else if constexpr (op == Op::bit_cast && Result::varies) {
     Result::set(result, reinterpret<To, From>(a));
   } else if constexpr (op == Op::bit_cast) {
-    Result::set(result, std::bit_cast<To>(a));
+    Result::set(result, __builtin_bit_cast(To, a));
   } else if constexpr (op == Op::read || op == Op::variable) {
     Result::set(result, a);
   } else if constexpr (op == Op::mad && Flags == ir::negated_product) {
@@ -153,3 +153,4 @@ STREAMDSL_DETAIL_INLINE void evaluate(Frame<P>& frame) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

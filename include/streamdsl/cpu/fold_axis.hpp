@@ -8,6 +8,7 @@
 #include "streamdsl/cpu/inline_operator.hpp"
 #include "streamdsl/cpu/reader.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 inline std::int64_t row_width(const Axes& extents, int axis) {
@@ -196,3 +197,4 @@ void fold_axis(const Launch& source, const OperatorInfo& op, const AxisFold& fol
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

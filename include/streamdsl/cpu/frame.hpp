@@ -9,6 +9,7 @@
 #include "streamdsl/cpu/pack.hpp"
 #include "streamdsl/cpu/plan.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -126,3 +127,4 @@ STREAMDSL_DETAIL_INLINE auto pack_of(Frame<P>& frame) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

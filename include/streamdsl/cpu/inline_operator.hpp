@@ -9,6 +9,7 @@
 #include "streamdsl/cpu/control.hpp"
 #include "streamdsl/cpu/start.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -118,3 +119,4 @@ class PackOperator {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

@@ -5,10 +5,6 @@
 
 #include "streamdsl/core/config.hpp"
 
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(__ASSOCIATIVE_MATH__)
-#error "streamdsl: -ffast-math would change the CPU backend's results; compile this file with -fno-fast-math"
-#endif
-
 // Native code lives in an inline namespace with this name. Files built with different -m flags then share no
 // template whose vectors differ in width.
 #if defined(__AVX512F__) && defined(__AVX512DQ__)
@@ -48,6 +44,7 @@
 #define STREAMDSL_DETAIL_VECTOR_BYTES 16
 #endif
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -129,6 +126,7 @@ struct Intrinsics {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT
 
 #undef STREAMDSL_DETAIL_VECTOR_BYTES
 #undef STREAMDSL_DETAIL_X86

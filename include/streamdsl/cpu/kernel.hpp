@@ -8,6 +8,7 @@
 #include "streamdsl/cpu/lockstep.hpp"
 #include "streamdsl/cpu/start.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -63,3 +64,4 @@ inline constexpr KernelInfo kernel_info = [] {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

@@ -7,6 +7,7 @@
 #include "streamdsl/cpu/control.hpp"
 #include "streamdsl/cpu/start.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -151,3 +152,4 @@ class Lockstep {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

@@ -7,6 +7,7 @@
 
 #include "streamdsl/cpu/arithmetic.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -92,3 +93,4 @@ void scatter(std::byte* base, Offsets offsets, Pack<T> values, Mask mask) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

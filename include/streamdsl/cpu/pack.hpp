@@ -10,6 +10,7 @@
 #include "streamdsl/core/scalar.hpp"
 #include "streamdsl/cpu/isa.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -133,3 +134,4 @@ STREAMDSL_DETAIL_INLINE Pack<T> select(Mask mask, const Pack<T>& yes, const Pack
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

@@ -11,6 +11,7 @@
 #include "streamdsl/ir/find_variation.hpp"
 #include "streamdsl/ir/profile.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -172,3 +173,4 @@ inline constexpr int fold_limit = 128;
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

@@ -6,6 +6,7 @@
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/ir/arithmetic.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 using ir::Op;
@@ -80,3 +81,4 @@ STREAMDSL_DETAIL_COLD inline std::uint64_t convert_any(Type to, Type from, std::
 }
 
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

@@ -8,6 +8,7 @@
 #include "streamdsl/cpu/inline_operator.hpp"
 #include "streamdsl/cpu/relay.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -141,3 +142,4 @@ void scan(const Launch& source, const OperatorInfo& op, const T& first, bool inc
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

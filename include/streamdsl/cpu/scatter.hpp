@@ -7,6 +7,7 @@
 #include "streamdsl/cpu/inline_operator.hpp"
 #include "streamdsl/cpu/reader.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -51,3 +52,4 @@ void scatter(const Launch& indices, const Launch& values, const OperatorInfo& op
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

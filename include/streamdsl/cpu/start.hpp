@@ -8,6 +8,7 @@
 #include "streamdsl/core/struct.hpp"
 #include "streamdsl/cpu/frame.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -56,3 +57,4 @@ STREAMDSL_DETAIL_INLINE void start(Frame<P>& frame, const NativeCall& call) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
+STREAMDSL_DETAIL_END_STRICT

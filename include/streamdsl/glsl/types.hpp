@@ -38,6 +38,8 @@ constexpr const char* from_bits_function(Type type) {
   return type == Type::f32 ? "uintBitsToFloat" : "uint64BitsToDouble";
 }
 
+STREAMDSL_DETAIL_BEGIN_STRICT
+
 // A decimal is used only where it is exact: how a compiler rounds one is not ours to decide.
 STREAMDSL_DETAIL_COLD inline Text float_literal(Type type, std::uint64_t bits) {
   const double value = type == Type::f32 ? from_bits<float>(bits) : from_bits<double>(bits);
@@ -52,6 +54,8 @@ STREAMDSL_DETAIL_COLD inline Text float_literal(Type type, std::uint64_t bits) {
   std::to_chars(digits, digits + sizeof digits - 1, value, std::chars_format::general, type == Type::f32 ? 7 : 16);
   return join({from_bits_function(type), "(", bits, type == Type::f32 ? "u" : "ul", " /* ", digits, " */)"});
 }
+
+STREAMDSL_DETAIL_END_STRICT
 
 STREAMDSL_DETAIL_COLD inline Text literal_text(Type type, std::uint64_t bits) {
   const char* const suffix = type_names[static_cast<int>(type)].suffix;

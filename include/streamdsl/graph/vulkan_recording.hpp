@@ -13,38 +13,38 @@ namespace streamdsl::detail::vulkan {
 
 class ReplayedCommands final : public Step {
  public:
-  explicit ReplayedCommands(Queue& queue) : queue_(queue) { batch_.begin(queue.context(), Batch::Use::replayed); }
+  explicit ReplayedCommands(Queue& queue) : queue_(queue) { batch_->begin(queue.context(), Batch::Use::replayed); }
 
-  // The commands may not be freed while they are pending. A lost device has none pending.
+  // The commands may not be freed while they are pending. If the wait for them fails, the queue keeps them.
   ~ReplayedCommands() override {
     if (thread_is_exiting() || queue_.timeline().completed() >= last_run_) {
       return;
     }
     try {
-      const std::lock_guard lock(queue_.mutex());
-      queue_.start(last_run_);
+      start_last_run();
+      queue_.timeline().wait(last_run_);
     } catch (const Error&) {
-      queue_.context().mark_lost("there was no memory to start a graph that has since been destroyed");
+      const std::lock_guard lock(queue_.mutex());
+      batch_->abandoned_earlier = std::exchange(queue_.abandoned(), batch_);
     }
-    queue_.timeline().drain_to(last_run_);
   }
 
   Batch& record(Stage stage, std::span<const Access> accesses) {
     const Stages sources = hazards_.admit(stage, accesses);
     if (sources.any()) {
-      batch_.barrier(queue_.context().vk(), sources, stage == Stage::compute ? compute_consumer : transfer_consumer);
+      batch_->barrier(queue_.context().vk(), sources, stage == Stage::compute ? compute_consumer : transfer_consumer);
     }
     (stage == Stage::compute ? stages_.compute : stages_.transfer) = true;
-    return batch_;
+    return *batch_;
   }
 
-  void end() { queue_.context().check(queue_.context().vk().end_command_buffer(batch_.commands()), "record a graph"); }
+  void end() { queue_.context().check(queue_.context().vk().end_command_buffer(batch_->commands()), "record a graph"); }
 
   void run() override {
     const std::lock_guard lock(queue_.mutex());
     Batch& batch = queue_.record_everything(stages_);
     const bool timed = queue_.trace().start(batch.commands());
-    batch.execute(queue_.context().vk(), batch_);
+    batch.execute(queue_.context().vk(), *batch_);
     if (timed) {
       queue_.trace().finish({"graph", "graph"});
     }
@@ -53,8 +53,17 @@ class ReplayedCommands final : public Step {
   }
 
  private:
+  struct KeptBatch : Batch {
+    std::shared_ptr<void> abandoned_earlier;
+  };
+
+  void start_last_run() {
+    const std::lock_guard lock(queue_.mutex());
+    queue_.start(last_run_);
+  }
+
   Queue& queue_;
-  Batch batch_;
+  std::shared_ptr<KeptBatch> batch_ = std::make_shared<KeptBatch>();
   Hazards hazards_;
   Stages stages_;
   Ticket last_run_ = 0;

@@ -11,6 +11,7 @@
 #include "streamdsl/ir/constant_float.hpp"
 #include "streamdsl/ir/operation.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::ir {
 
 template <Op op, std::floating_point T>
@@ -182,3 +183,4 @@ STREAMDSL_DETAIL_INLINE constexpr To convert(From value) {
 }
 
 }  // namespace streamdsl::detail::ir
+STREAMDSL_DETAIL_END_STRICT

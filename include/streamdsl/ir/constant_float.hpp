@@ -1,13 +1,14 @@
 // IEEE arithmetic for constant expressions, where compilers refuse overflow, NaN and most of <cmath>.
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <limits>
 
+#include "streamdsl/core/config.hpp"
 #include "streamdsl/core/scalar.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::ir {
 
 template <std::floating_point T>
@@ -19,10 +20,10 @@ struct ConstantFloat {
   // Scaling two operands by this keeps any product or quotient finite.
   static constexpr T shrink = static_cast<T>(sizeof(T) == 4 ? 0x1p-88 : 0x1p-565);
 
-  static constexpr Bits<T> bits(T a) { return std::bit_cast<Bits<T>>(a); }
-  static constexpr T abs(T a) { return std::bit_cast<T>(bits(a) & ~sign_bit); }
-  static constexpr T negate(T a) { return std::bit_cast<T>(bits(a) ^ sign_bit); }
-  static constexpr T times_sign(T a, T sign) { return std::bit_cast<T>(bits(a) ^ (bits(sign) & sign_bit)); }
+  static constexpr Bits<T> bits(T a) { return __builtin_bit_cast(Bits<T>, a); }
+  static constexpr T abs(T a) { return __builtin_bit_cast(T, bits(a) & ~sign_bit); }
+  static constexpr T negate(T a) { return __builtin_bit_cast(T, bits(a) ^ sign_bit); }
+  static constexpr T times_sign(T a, T sign) { return __builtin_bit_cast(T, bits(a) ^ (bits(sign) & sign_bit)); }
   static constexpr bool is_nan(T a) { return bits(abs(a)) > bits(infinity); }
   static constexpr bool is_infinite(T a) { return bits(abs(a)) == bits(infinity); }
 
@@ -72,7 +73,7 @@ struct ConstantFloat {
     }
     const auto high = [](T x) {
       const Bits<T> half = Bits<T>{1} << ((Limits::digits - 1) / 2);
-      const T rounded = std::bit_cast<T>((bits(x) + half) & ~(2 * half - 1));
+      const T rounded = __builtin_bit_cast(T, (bits(x) + half) & ~(2 * half - 1));
       return is_infinite(rounded) ? x : rounded;
     };
     const T a_low = a - high(a);
@@ -101,3 +102,4 @@ struct ConstantFloat {
 };
 
 }  // namespace streamdsl::detail::ir
+STREAMDSL_DETAIL_END_STRICT

@@ -8,6 +8,7 @@
 #include "streamdsl/ir/arithmetic.hpp"
 #include "streamdsl/ir/builder.hpp"
 
+STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail {
 
 using ir::Builder;
@@ -81,7 +82,7 @@ constexpr Operand reinterpret(const Operand& operand) {
   } else if (Builder* const builder = builder_of(operand)) {
     return emit_with(*builder, {.op = Op::bit_cast, .type = type_of<To>}, type_of<From>, {operand});
   } else {
-    return literal(std::bit_cast<To>(from_bits<From>(operand.bits)));
+    return literal(__builtin_bit_cast(To, from_bits<From>(operand.bits)));
   }
 }
 
@@ -94,3 +95,4 @@ constexpr Operand choose(Type type, const Operand& condition, const Operand& yes
 }
 
 }  // namespace streamdsl::detail
+STREAMDSL_DETAIL_END_STRICT

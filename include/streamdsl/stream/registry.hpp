@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "streamdsl/backend/process_state.hpp"
 #include "streamdsl/cpu/backend.hpp"
 #include "streamdsl/vulkan/backend.hpp"
 #include "streamdsl/vulkan/instance.hpp"
@@ -32,10 +33,7 @@ extern template Backend* make_backend(const vulkan::Adapter*);
 class Registry {
  public:
   // It is never destroyed, since global streams may outlive any static object.
-  STREAMDSL_DETAIL_EXPORT STREAMDSL_DETAIL_COLD static Registry& get() {
-    static auto* const registry = new Registry;
-    return *registry;
-  }
+  static Registry& get() { return made_once(streamdsl_process_state.registry); }
 
   static std::size_t size() { return 1 + vulkan::adapters().size(); }
 

@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "streamdsl/backend/process_state.hpp"
 #include "streamdsl/core/config.hpp"
 
 namespace streamdsl::detail::vulkan {
@@ -43,9 +44,8 @@ class DrainList {
   Drainable* first_ = nullptr;
 };
 
-STREAMDSL_DETAIL_EXPORT STREAMDSL_DETAIL_COLD inline DrainList& drain_list() {
-  static auto* const list = new DrainList;
-  return *list;
+inline DrainList& drain_list() {
+  return made_once(streamdsl_process_state.drain_list);
 }
 
 // True once this thread's guard has run. The driver and its layers may be half destroyed from then on.

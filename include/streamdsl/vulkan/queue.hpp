@@ -4,10 +4,12 @@
 #include <vulkan/vulkan_core.h>
 
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <span>
 
 #include "streamdsl/backend/backend.hpp"
+#include "streamdsl/backend/process_state.hpp"
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/vulkan/batch.hpp"
 #include "streamdsl/vulkan/context.hpp"
@@ -34,10 +36,7 @@ class Capture {
 
   virtual Batch& record(Stage stage, std::span<const Access> accesses) = 0;
 
-  STREAMDSL_DETAIL_EXPORT static Capture*& current() {
-    thread_local Capture* capture = nullptr;
-    return capture;
-  }
+  static Capture*& current() { return streamdsl_thread_state.capture; }
 };
 
 // Callers hold mutex() for everything except context(), timeline() and trace_finished_work().
@@ -134,6 +133,9 @@ class Queue {
       context_.check_not_lost();
     }
   }
+
+  // Holds a chain of objects that pending work may use, until the device is destroyed.
+  std::shared_ptr<void>& abandoned() { return abandoned_; }
 
   // Comes before the device's objects are destroyed. It returns on a lost device too.
   STREAMDSL_DETAIL_COLD void shut_down() {
@@ -251,6 +253,7 @@ class Queue {
   Hazards hazards_;
   DeviceTrace trace_;
   Drainable at_exit_{&trace_pending_work, this, nullptr};
+  std::shared_ptr<void> abandoned_;
 };
 
 }  // namespace streamdsl::detail::vulkan
