@@ -37,8 +37,7 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 
 if(STREAMDSL_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  # Without optimisation the instrumented code compiles several times sooner.
-  target_compile_options(streamdsl_tests PRIVATE ${sanitizers} -O0)
+  target_compile_options(streamdsl_tests PRIVATE ${sanitizers} $<$<CXX_COMPILER_ID:GNU>:-Og>)
   target_link_options(streamdsl_tests PRIVATE ${sanitizers})
 endif()
 

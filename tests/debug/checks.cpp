@@ -44,6 +44,11 @@ constexpr auto take_turns = sd::kernel(
       store_as(last);
     });
 
+template <auto Kernel, class... Arguments>
+void call(Arguments&&... arguments) {
+  Kernel(arguments...);
+}
+
 }  // namespace
 
 TEST_CASE("a gather out of range names the kernel, the argument, the instance and the index", "[checked]") {
@@ -58,6 +63,9 @@ TEST_CASE("a gather out of range names the kernel, the argument, the instance an
   CHECK_REFUSED(device_fault, kernel + ": instance {1, 2} used index {1, 3} of argument 2, whose shape is {2, 3}",
                 checked.finish());
   CHECK(holds(b, {0, 1, 2, 3, 4, 5}));
+
+  call<shift>(2, a, b);
+  CHECK_REFUSED(device_fault, kernel + ": instance {1, 2} used index {1, 4}", checked.finish());
 
   shift.over({1, 1}, sd::Index{2, 3})(-3, a, b);
   CHECK_REFUSED(device_fault, kernel + ": instance {1, 2} used index {1, -1}", checked.finish());

@@ -69,6 +69,28 @@ TEST_CASE("too many lines are cut short, with a notice", "[print]") {
   CHECK(matches(text, "print.cpp: ... printed more than 16384 lines in one call, and the rest were dropped\n"));
 }
 
+TEST_CASE("a kernel with no arguments prints inside a branch and after it", "[print]") {
+  constexpr auto greet = sd::kernel([](sd::Instance it) {
+    sd::if_(it.index(0) == 1, [&] { it.print("only {}", it.index(0)); });
+    it.print("each {}", it.index(0));
+  });
+  CHECK(printed_by([&] { greet.over(sd::Shape{2})(); }) == "each 0\nonly 1\neach 1\n");
+}
+
+TEST_CASE("a Push whose log overflows prints once", "[print]") {
+  constexpr auto flood = sd::kernel([](sd::Instance it, sd::Scatter<int> calls, sd::Push<int> out) {
+    it.print("{}", it.index(0));
+    for (auto i : it.range(3000 + sd::atomic_add(calls(it.index(0)), 1))) {
+      out.push(i);
+    }
+  });
+  sd::Stream<int> calls(2);
+  sd::Stream<int> out;
+  CHECK(printed_by([&] { flood.over(sd::Shape{2})(calls, out); }) == "0\n1\n");
+  CHECK(holds(calls, {1, 1}));
+  CHECK(out.size() == 6000);
+}
+
 TEST_CASE("spare instances and a Push's counting run print nothing", "[print]") {
   constexpr auto echo = sd::kernel([](sd::Instance it, sd::Group<2, 4>, sd::In<int> x, sd::Push<int> out) {
     it.print("{} {}", it.index(0), it.index(1));

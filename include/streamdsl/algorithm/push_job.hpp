@@ -64,6 +64,8 @@ class PushJob {
 
   void run() { call_.backend().launch(launch_); }
 
+  [[nodiscard]] bool reports() { return call_.backend().instruments(launch_); }
+
   // Like `run`, but nothing is printed or checked.
   void rehearse() {
     call_.site.is_rehearsal = true;

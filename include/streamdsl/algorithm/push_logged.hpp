@@ -74,7 +74,14 @@ class LoggedRun {
     }
   }
 
+  // A kernel that prints or is checked first learns the sizes in silence, so as not to report twice.
   void run_until_logs_suffice() {
+    if (job_.reports()) {
+      open_logs();
+      job_.rehearse();
+      job_.count_results();
+      undo_side_effects();
+    }
     run_once();
     while (has_overflowed()) {
       undo_side_effects();
@@ -83,12 +90,16 @@ class LoggedRun {
   }
 
   void run_once() {
+    open_logs();
+    job_.run();
+    job_.count_results();
+  }
+
+  void open_logs() {
     job_.reset_cursors();
     for (std::size_t number = 0; number < log_count; ++number) {
       open_log(logs_[number], job_.targets[number]);
     }
-    job_.run();
-    job_.count_results();
   }
 
   [[nodiscard]] bool has_overflowed() const {

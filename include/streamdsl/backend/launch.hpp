@@ -31,9 +31,24 @@ struct KernelInfo {
   std::int64_t scratch_bytes;
 };
 
+// It holds its text, so that a kernel can be a template argument.
 struct SourceLine {
-  const char* file = nullptr;  // Null for an expression, whose operators cannot learn it.
-  int line = 0;
+  char file[124] = {};
+  int line = 0;  // 0 for an expression, whose operators cannot learn it.
+
+  // A long path keeps its end.
+  static constexpr SourceLine of(const char* path, int line) {
+    SourceLine source{.line = line};
+    std::size_t length = 0;
+    while (path[length] != '\0') {
+      ++length;
+    }
+    const std::size_t skipped = length < sizeof file ? 0 : length + 1 - sizeof file;
+    for (std::size_t at = skipped; at < length; ++at) {
+      source.file[at - skipped] = path[at];
+    }
+    return source;
+  }
 };
 
 // How the user knows a launch.

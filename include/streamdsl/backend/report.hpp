@@ -80,8 +80,8 @@ class ReportReader {
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::string kernel_name() const {
     const CallSite& site = *launch_.site;
-    return site.source.file != nullptr ? concat({"the kernel at ", site.source.file, ":", site.source.line})
-                                       : concat({"the expression in ", site.name});
+    return site.source.line != 0 ? concat({"the kernel at ", site.source.file, ":", site.source.line})
+                                 : concat({"the expression in ", site.name});
   }
 
   STREAMDSL_DETAIL_COLD void append_access(std::string& text, const ir::Instruction& access,

@@ -31,7 +31,7 @@ struct TraceLabel {
     if (site != nullptr) {
       append(out, {R"("call":")", escaped(site->name), "\","});
     }
-    if (site != nullptr && site->source.file != nullptr) {
+    if (site != nullptr && site->source.line != 0) {
       append(out, {R"("file":")", escaped(site->source.file), "\","});
     }
     if (launch != nullptr) {
@@ -55,7 +55,7 @@ struct TraceLabel {
       out += name;
     } else if (site == nullptr) {
       out += "copy";  // The only kernel that the library launches on its own account.
-    } else if (site->source.file == nullptr) {
+    } else if (site->source.line == 0) {
       append(out, {escaped(site->name)});
     } else {
       const char* const slash = std::strrchr(site->source.file, '/');

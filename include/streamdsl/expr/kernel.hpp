@@ -22,7 +22,7 @@ struct Domain {
   SourceLine source{};  // Of the kernel.
 };
 
-STREAMDSL_DETAIL_SMALL inline Domain chosen_domain(const Axes& begin, const Axes& end, SourceLine source) {
+STREAMDSL_DETAIL_SMALL inline Domain chosen_domain(const Axes& begin, const Axes& end, const SourceLine& source) {
   for (int axis = 0; axis < end.rank; ++axis) {
     if (begin[axis] < 0 || begin[axis] > end[axis] || end[axis] > max_extent) {
       fail(ErrorCode::out_of_range, {"over: the box from ", to_text(begin), " to ", to_text(end),
@@ -151,33 +151,29 @@ constexpr bool check_signature(TypeList<Declared...> /*signature*/) {
 template <class F>
 class Kernel {
  public:
-  Kernel() = default;
-  constexpr explicit Kernel(detail::SourceLine source) : source_(source) {}
+  detail::SourceLine source{};  ///< Where it was defined, for messages and traces.
 
   /// Runs one instance for each element of the elementwise outputs, or else of the elementwise inputs.
   template <class... Arguments>
   void operator()(Arguments&&... arguments) const {
-    detail::match_and_launch<F, 0>({{}, {}, source_}, detail::SignatureOf<F>{}, arguments...);
+    detail::match_and_launch<F, 0>({{}, {}, source}, detail::SignatureOf<F>{}, arguments...);
   }
 
   /// The kernel with its domain set for one call: `kernel.over(shape)(arguments...)`.
   template <int N>
   [[nodiscard]] detail::KernelOver<F, N> over(const Shape<N>& shape) const {
-    return {{detail::Axes::filled(N, 0), axes_of(shape), source_}};
+    return {{detail::Axes::filled(N, 0), axes_of(shape), source}};
   }
 
   /// Likewise, for a half-open box. Indices and elementwise arguments stay absolute.
   template <int N>
   [[nodiscard]] detail::KernelOver<F, N> over(const Index<N>& begin, const Index<N>& end) const {
-    return {detail::chosen_domain(axes_of(begin), axes_of(end), source_)};
+    return {detail::chosen_domain(axes_of(begin), axes_of(end), source)};
   }
 
   [[nodiscard]] detail::KernelOver<F, 1> over(std::integral auto begin, std::integral auto end) const {
     return over(Index<1>(begin), Index<1>(end));
   }
-
- private:
-  detail::SourceLine source_;
 };
 
 /// Captures a lambda over proxies at compile time. It has no captures of its own: pass values as Uniforms.
@@ -192,7 +188,7 @@ constexpr Kernel<F> kernel(const F& /*lambda*/, const char* file = __builtin_FIL
   if constexpr (detail::Stateless<F> && typed) {
     [[maybe_unused]] constexpr bool valid = detail::check_signature<F>(detail::SignatureOf<F>{});
   }
-  return Kernel<F>({file, line});
+  return {detail::SourceLine::of(file, line)};
 }
 
 }  // namespace streamdsl

@@ -31,7 +31,8 @@ constexpr std::uint64_t hash_outline(const Program& program, const Rehearsal& re
     if (!rehearsal.skips(depth, outermost)) {
       numbers.data[id] = ++count;
       auto resource = static_cast<std::uint64_t>(instruction.resource);
-      if (instruction.resource >= program.parameter_count) {
+      if (instruction.resource >= program.parameter_count && instruction.op >= Op::locate &&
+          instruction.op <= Op::note) {
         std::uint64_t& number = array_numbers[instruction.resource];
         number = number == 0 ? count : number;
         resource = number + 0x1000;

@@ -26,10 +26,6 @@ class NoteWriter {
     if (copy_to_placeholder(format)) {
       builder_.refuse(Misuse::bad_format);
     }
-    for (int number = 0; number < values_.size; ++number) {
-      builder_.emit(
-          {.op = Op::note, .operands = {values_[number], -1, -1, -1}, .flags = static_cast<unsigned>(ir::Note::value)});
-    }
     finish(ir::Note::print, ir::no_id);
   }
 
@@ -81,8 +77,14 @@ class NoteWriter {
   constexpr void finish(ir::Note kind, ir::Id operand) {
     put('\0');
     const int text = builder_.resources.push({.role = ir::Role::table, .extents = {}, .first_word = first_word_});
-    builder_.emit(
-        {.op = Op::note, .operands = {operand, -1, -1, -1}, .resource = text, .flags = static_cast<unsigned>(kind)});
+    const auto emit = [&](ir::Note what, ir::Id id) {
+      builder_.emit(
+          {.op = Op::note, .operands = {id, -1, -1, -1}, .resource = text, .flags = static_cast<unsigned>(what)});
+    };
+    for (int number = 0; number < values_.size; ++number) {
+      emit(ir::Note::value, values_[number]);
+    }
+    emit(kind, operand);
   }
 
   Builder& builder_;
