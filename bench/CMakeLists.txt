@@ -24,8 +24,9 @@ endif()
 file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*.cpp)
 add_executable(streamdsl_bench ${workload_sources})
 target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_harness)
+target_precompile_headers(streamdsl_bench PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<streamdsl/streamdsl.hpp$<ANGLE-R>>)
 # Otherwise errno keeps the peer's simd loop over std::sqrt scalar.
-set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno SKIP_PRECOMPILE_HEADERS ON)
 
 # These workloads time the examples' own code.
 set(examples ${PROJECT_SOURCE_DIR}/examples)

@@ -12,7 +12,7 @@
 namespace bench {
 namespace {
 
-constexpr double width = 520;
+constexpr double plot_width = 520;
 constexpr Point top_left{80, 46};
 constexpr Point bottom_right{496, 266};
 constexpr double legend_top = 328;
@@ -120,7 +120,7 @@ std::optional<std::string> sweep_plot(const Results& results, const std::string&
   }
 
   const std::size_t legend_rows = (lines.size() + 1) / 2;
-  Svg svg(width, legend_top + legend_spacing * static_cast<double>(legend_rows), workload);
+  Svg svg(plot_width, legend_top + legend_spacing * static_cast<double>(legend_rows), workload);
   const LogAxis size_axis = draw_size_axis(svg, sizes);
   const LogAxis height_axis = draw_height_axis(svg, heights, height_label(lines.front().series.begin()->second.work));
   for (const Line& line : lines) {

@@ -11,11 +11,11 @@ namespace examples {
 namespace {
 
 constexpr int largest_leaf = 4;
-constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float unbounded = std::numeric_limits<float>::infinity();
 
 struct Box {
-  sd::float3 low{infinity, infinity, infinity};
-  sd::float3 high{-infinity, -infinity, -infinity};
+  sd::float3 low{unbounded, unbounded, unbounded};
+  sd::float3 high{-unbounded, -unbounded, -unbounded};
 
   void include(const sd::float3& point) {
     low = sd::min(low, point);

@@ -47,9 +47,22 @@ double worst_error(const examples::Signals& found, const Points& expected, int l
   return worst / (100 * std::sqrt(length));
 }
 
+// Checks the refusal, on a device whose groups are too small.
+bool fft_is_refused() {
+  if (allows_groups_of(256)) {
+    return false;
+  }
+  examples::Signals output(sd::Shape{1, 4});
+  CHECK_REFUSED(unsupported, "256 instances", examples::Fft(4)(examples::Signals(output.shape()), output));
+  return true;
+}
+
 }  // namespace
 
 TEST_CASE("fft transforms each row, at every length up to 4096", "[examples]") {
+  if (fft_is_refused()) {
+    return;
+  }
   for (int length = 1; length <= 4096; length *= 2) {
     CAPTURE(length);
     const int rows = 2 + 1500 / length;
@@ -62,6 +75,9 @@ TEST_CASE("fft transforms each row, at every length up to 4096", "[examples]") {
 }
 
 TEST_CASE("fft_2d transforms both axes", "[examples]") {
+  if (fft_is_refused()) {
+    return;
+  }
   constexpr int rows = 32;
   constexpr int columns = 256;
   const auto points = random_points(rows * columns);

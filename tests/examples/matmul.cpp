@@ -8,7 +8,25 @@
 
 using namespace support;
 
+namespace {
+
+// Checks the refusal, on a device whose groups are too small.
+bool matmul_is_refused() {
+  if (allows_groups_of(256)) {
+    return false;
+  }
+  const sd::Stream<float, 2> a(sd::Shape{1, 1});
+  sd::Stream<float, 2> c(a.shape());
+  CHECK_REFUSED(unsupported, "256 instances", examples::matmul(a, a, c));
+  return true;
+}
+
+}  // namespace
+
 TEST_CASE("matmul equals a plain loop, on parts of larger matrices", "[examples]") {
+  if (matmul_is_refused()) {
+    return;
+  }
   const auto size = GENERATE(sd::int3{1, 1, 1}, sd::int3{128, 8, 128}, sd::int3{129, 17, 127}, sd::int3{5, 70, 260},
                              sd::int3{3, 0, 2}, sd::int3{0, 4, 2});
   const int rows = size.x;
@@ -32,6 +50,9 @@ TEST_CASE("matmul equals a plain loop, on parts of larger matrices", "[examples]
 }
 
 TEST_CASE("matmul keeps an infinity at the edge of a tile, and refuses shapes that disagree", "[examples]") {
+  if (matmul_is_refused()) {
+    return;
+  }
   const sd::Stream<float, 2> a(sd::Shape{1, 2}, {1, INFINITY});
   const sd::Stream<float, 2> b(sd::Shape{2, 1}, {1, INFINITY});
   sd::Stream<float, 2> c(sd::Shape{1, 1});

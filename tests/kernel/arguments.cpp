@@ -56,7 +56,7 @@ constexpr auto look_around = sd::kernel([](sd::Instance it, sd::Gather<int, 2> a
   out = sd::make<sd::int2>(a(row, column), a.get_or(-1, row, column));
 });
 
-constexpr auto transpose = sd::kernel([](sd::Instance it, sd::Gather<int, 2> from, sd::Scatter<int, 2> to) {
+constexpr auto flip = sd::kernel([](sd::Instance it, sd::Gather<int, 2> from, sd::Scatter<int, 2> to) {
   to(it.index(1), it.index(0)) = from(it.index(0), it.index(1));
 });
 
@@ -174,7 +174,7 @@ TEST_CASE("arguments of the wrong shape, or that overlap, are refused") {
   CHECK_REFUSED(overlap, "argument 2 is written, and overlaps argument 1", exchange(a.domain(1, 4), a.domain(0, 3), c));
   CHECK_REFUSED(overlap, "argument 3 is written, and overlaps argument 1", mark_sums(a, b, a));
   const auto square = a.reshaped(sd::Shape{2, 2});
-  CHECK_REFUSED(overlap, "argument 2 ... argument 1", transpose.over(square.shape())(square, square));
+  CHECK_REFUSED(overlap, "argument 2 ... argument 1", flip.over(square.shape())(square, square));
   CHECK(holds(a, counting(4)));
   CHECK(holds(b, counting(4)));
   CHECK(holds(c, counting(3)));
@@ -241,7 +241,7 @@ TEST_CASE("a scatter takes any width, drops stores outside its view, and keeps o
   const int width = GENERATE(0, 1, 63, 65, 100);
   const sd::Stream<int, 2> from(sd::Shape{70, 9}, counting(630));
   sd::Stream<int, 2> to(sd::Shape{12, 102}, std::vector(12 * 102, -1));
-  transpose.over(from.shape())(from, to.domain({1, 1}, {8, 1 + width}));
+  flip.over(from.shape())(from, to.domain({1, 1}, {8, 1 + width}));
   const auto expected = tabulate(12, 102, [&](int i, int j) {
     return i >= 1 && i < 8 && j >= 1 && j <= std::min(width, 70) ? (j - 1) * 9 + i - 1 : -1;
   });

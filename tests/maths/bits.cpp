@@ -36,8 +36,8 @@ std::vector<sd::Vec<T, 2>> integer_pairs() {
 }
 
 template <class T>
-constexpr auto apply_all = sd::kernel([](sd::In<sd::Vec<T, 2>> pair, sd::Out<sd::Vec<T, 4>> bits,
-                                         sd::Out<sd::Vec<T, 4>> order) {
+constexpr auto apply_to_bits = sd::kernel([](sd::In<sd::Vec<T, 2>> pair, sd::Out<sd::Vec<T, 4>> bits,
+                                             sd::Out<sd::Vec<T, 4>> order) {
   const auto x = pair.x;
   const auto y = pair.y;
   bits = sd::make<sd::Vec<T, 4>>(sd::cast<T>(sd::popcount(x)), sd::cast<T>(sd::countl_zero(x)), sd::rotl(x, y),
@@ -65,7 +65,7 @@ TEMPLATE_TEST_CASE("the integer functions agree with the standard library", "[ma
                    std::uint32_t, std::int64_t, std::uint64_t) {
   const auto pairs = integer_pairs<TestType>();
   sd::Stream<sd::Vec<TestType, 4>> bits(pairs.size()), order(pairs.size());
-  apply_all<TestType>(sd::Stream<sd::Vec<TestType, 2>>(pairs), bits, order);
+  apply_to_bits<TestType>(sd::Stream<sd::Vec<TestType, 2>>(pairs), bits, order);
 
   const auto found_bits = bits.to_vector();
   const auto found_order = order.to_vector();

@@ -127,6 +127,13 @@ inline std::uint64_t compile_count() {
   return device.is_cpu() ? 0 : static_cast<sd::detail::vulkan::Runtime&>(backend_of(device)).compile_count();
 }
 
+// Vulkan promises only 128 instances in a group.
+inline bool allows_groups_of(std::uint32_t instances) {
+  const sd::Device device = sd::default_device();
+  return device.is_cpu() ||
+         static_cast<sd::detail::vulkan::Runtime&>(backend_of(device)).target().group_size >= instances;
+}
+
 }  // namespace support
 
 // Checks that an expression throws an sd::Error with this code, whose message matches the pattern.

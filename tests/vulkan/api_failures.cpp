@@ -38,7 +38,7 @@ Numbers read(const sd::Stream<int>& x) {
 // Each task starts from a stream of 3, 1 and 2, and returns whether it got the right result.
 using Task = bool (*)(sd::Stream<int>& x);
 
-bool transfer(sd::Stream<int>& x) {
+bool move_data(sd::Stream<int>& x) {
   const Numbers long_enough_to_stage(2000, 7);
   const auto uploaded = insist([&] { return sd::Stream(long_enough_to_stage, x.device()); });
   const auto zeros = insist([&] { return sd::Stream<int>(3, x.device()); });
@@ -117,7 +117,7 @@ bool survive_failure(Task task, int call, VkResult failure) {
 
 // It has a process to itself, since each round opens a device and compiles its shaders.
 TEST_CASE("A failure under any public call gives a clear error, no stale data and no leak", "[.][api_failures]") {
-  const auto [name, task] = GENERATE(table<std::string, Task>({{"transfer", transfer},
+  const auto [name, task] = GENERATE(table<std::string, Task>({{"transfer", move_data},
                                                                {"launch", launch},
                                                                {"scan", scan},
                                                                {"filter", filter},
