@@ -91,7 +91,8 @@ struct SortItems {
     Word descents = 0;
     const Word* const words = keys;
     const std::int64_t end = count;
-#ifdef _OPENMP
+// clang vectorises it unasked, and would warn wherever it could not.
+#if defined(_OPENMP) && !defined(__clang__)
 #pragma omp simd reduction(| : differing, descents)
 #endif
     for (std::int64_t item = 1; item < end; ++item) {
