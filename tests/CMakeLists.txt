@@ -53,8 +53,10 @@ if(TARGET streamdsl_example_common)
 endif()
 
 streamdsl_add_device_test(suite.cpu DEVICE cpu COMMAND streamdsl_tests "~[vulkan]~[.]")
-streamdsl_add_device_test(suite.vulkan DEVICE vulkan COMMAND streamdsl_tests)
+# LeakSanitizer's own scan dies after a whole suite on Mesa 26. suite.cpu and reliability.failures look for leaks.
+set(no_leak_scan ASAN_OPTIONS=detect_leaks=0)
+streamdsl_add_device_test(suite.vulkan DEVICE vulkan COMMAND streamdsl_tests ENVIRONMENT ${no_leak_scan})
 streamdsl_add_device_test(suite.vulkan_minimum_limits DEVICE vulkan COMMAND streamdsl_tests
-                          ENVIRONMENT STREAMDSL_TEST_LIMITS=minimum)
+                          ENVIRONMENT STREAMDSL_TEST_LIMITS=minimum ${no_leak_scan})
 # The longest tests start first.
 set_tests_properties(suite.cpu suite.vulkan suite.vulkan_minimum_limits PROPERTIES COST 1000 TIMEOUT 1200)

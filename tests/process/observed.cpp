@@ -1,4 +1,6 @@
 // Does the work that its argument names, for the scripts that examine its cache, its dump and its trace.
+#include <sys/resource.h>
+
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -68,6 +70,18 @@ bool compute_around(const char* command) {
   return compute(sd::default_device()) && std::system(command) == 0 && compute(sd::default_device());
 }
 
+// No file can grow past 2 KiB, even for root. The memory is taken first, since Mesa 26 keeps it in a file.
+bool compute_on_a_full_disk() {
+  bool correct = all_are(sd::Stream<int>(std::vector(element_count, 1)), 1);
+  constexpr rlimit limit{2048, 2048};
+  std::signal(SIGXFSZ, SIG_IGN);
+  correct = correct && setrlimit(RLIMIT_FSIZE, &limit) == 0;
+  for (int round = 0; round < 5; ++round) {
+    correct = correct && compute(sd::default_device());
+  }
+  return correct;
+}
+
 bool perform(std::string_view work, const char* command) {
   if (work == "events") {
     return make_each_kind_of_event();
@@ -77,6 +91,9 @@ bool perform(std::string_view work, const char* command) {
   }
   if (work == "pending") {
     return leave_launches_pending();
+  }
+  if (work == "full") {
+    return compute_on_a_full_disk();
   }
   if (work == "around") {
     return compute_around(command);

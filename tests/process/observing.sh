@@ -26,13 +26,9 @@ expect_refusal() {
   expect "Messages like $1 in: $message" "$(grep -c "$1" <<<"$message")" 1
 }
 
-# with_full_disk COMMAND...: no file can grow past 1 KiB, even for root.
-with_full_disk() {
-  (
-    trap '' XFSZ
-    ulimit -f 1
-    "$@" 2>&1
-  ) | cat
+# The limit on the size of files would stop the output too, unless that is a pipe.
+run_on_a_full_disk() {
+  "$observed" full 2>&1 | cat
 }
 
 # expect_events COUNT PATTERN [FILE]: a trace has one event on each line.

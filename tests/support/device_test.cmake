@@ -8,6 +8,9 @@ function(streamdsl_add_device_test name)
   # Tests run side by side, where idle OpenMP threads that spin would starve the others. They keep out of the
   # user's disk cache, and so compile every shader.
   set(environment STREAMDSL_DEVICE=${test_DEVICE} OMP_WAIT_POLICY=passive STREAMDSL_CACHE_DIR= ${test_ENVIRONMENT})
+  if(STREAMDSL_SANITIZE)
+    list(APPEND environment LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.txt)
+  endif()
   if(STREAMDSL_VALIDATION)
     list(APPEND environment
       VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
