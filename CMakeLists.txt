@@ -1,4 +1,4 @@
-# The streamdsl::streamdsl target and, when this is the top-level project, its examples, tests and benchmarks.
+# The library's targets and, when this is the top-level project, its examples, tests and benchmarks.
 cmake_minimum_required(VERSION 3.20...3.31)
 project(streamdsl VERSION 0.1.0 DESCRIPTION "Stream programming on GPUs and CPUs, in C++20" LANGUAGES CXX)
 
@@ -32,6 +32,21 @@ if(OpenMP_CXX_FOUND)
 endif()
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+
+option(STREAMDSL_MPI "Define streamdsl::mpi if MPI is found" ON)
+if(STREAMDSL_MPI)
+  if(top_level)
+    set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's C++ bindings")
+  endif()
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(STREAMDSL_MPI AND MPI_CXX_FOUND)
+  add_library(streamdsl_mpi INTERFACE)
+  add_library(streamdsl::mpi ALIAS streamdsl_mpi)
+  target_link_libraries(streamdsl_mpi INTERFACE streamdsl MPI::MPI_CXX)
+elseif(top_level)
+  message(STATUS "MPI is missing or turned off, so streamdsl::mpi and the programs that use it are left out")
+endif()
 
 option(STREAMDSL_INSTALL "Install the headers and the CMake package" ${top_level})
 if(STREAMDSL_INSTALL)

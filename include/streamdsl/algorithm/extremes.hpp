@@ -59,6 +59,7 @@ struct Entries : Expression<Entry, Source::rank> {
   static constexpr int rank = Source::rank;
   static constexpr int parameter_count = Source::parameter_count + rank - 1;
   static constexpr int node_count = Source::node_count + 1;
+  static constexpr bool is_split = SplitNode<Source>;
 
   Source source;
 
@@ -82,15 +83,19 @@ struct Entries : Expression<Entry, Source::rank> {
       call.add_copy(static_cast<Number>(shape[axis]));
     }
   }
+
+  void for_each_operand(const auto& visit) const { visit(source); }
 };
 
 // The number of elements, which must not be 0.
 template <Lazy X>
 std::int64_t count_candidates(const char* name, const X& x) {
-  const NodeOf<X> root = to_node(x);
-  CallOf<NodeOf<X>::parameter_count> call(name);
   Axes shape;
-  root.bind(call, shape);
+  if constexpr (Split<X>) {
+    shape = Collective<X>::shape(name, x);
+  } else {
+    shape = shape_of(name, x);
+  }
   if (shape.product() == 0) {
     fail(ErrorCode::invalid_argument,
          {name, ": the shape ", to_text(shape), " is empty; test for that first, or use sd::reduce with an identity"});

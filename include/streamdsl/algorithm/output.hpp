@@ -11,6 +11,7 @@ namespace streamdsl::detail {
 template <class Out>
 constexpr bool check_output() {
   constexpr bool writable = Writable<std::remove_reference_t<Out>>;
+  static_assert(!Split<Out>, "streamdsl: this call works within one process; pass the mpi::Stream's local()");
   static_assert(writable, "streamdsl: an algorithm writes to a stream or a view, and not a const one");
   return writable;
 }

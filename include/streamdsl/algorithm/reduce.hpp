@@ -36,6 +36,11 @@ T reduce_as(const char* name, const X& x, const Identity& identity, const Operat
   return result;
 }
 
+template <Storable T, Split X, class Identity, class Operator>
+T reduce_as(const char* name, const X& x, const Identity& identity, const Operator& op) {
+  return Collective<X>::template reduce<T>(name, x, identity, op);
+}
+
 template <class T>
 struct SumOf {
   using Type =

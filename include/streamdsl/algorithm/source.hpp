@@ -1,6 +1,7 @@
 // Binds the input of an algorithm, which its primitives evaluate as they go.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 
 #include "streamdsl/expr/evaluate.hpp"
@@ -28,6 +29,25 @@ STREAMDSL_DETAIL_COLD inline bool check_apart(const char* name, const Region& ou
   return same;
 }
 
+template <Lazy X>
+Axes shape_of(const char* name, const X& x) {
+  const NodeOf<X> root = to_node(x);
+  CallOf<NodeOf<X>::parameter_count> call(name);
+  Axes shape;
+  root.bind(call, shape);
+  return shape;
+}
+
+// The half-open box of a source that this process evaluates.
+struct Portion {
+  Axes begin;
+  Axes end;
+};
+
+inline Portion whole_portion(const Axes& shape) {
+  return {Axes::filled(shape.rank, 0), shape};
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
 
 // The elements of X, converted to T.
@@ -40,12 +60,19 @@ class BoundSource {
 
  public:
   // `device` is that of the algorithm's output, if it has one.
-  BoundSource(const char* name, const X& x, Backend* device = nullptr) : root_(to_node(x)), call_(name) {
+  BoundSource(const char* name, const X& x, Backend* device = nullptr) : BoundSource(name, x, device, whole_portion) {
+    static_assert(!Split<X>, "streamdsl: this call works within one process; pass the mpi::Stream's local()");
+  }
+
+  template <std::invocable<const Axes&> Choose>
+  BoundSource(const char* name, const X& x, Backend* device, const Choose& portion_of)
+      : root_(to_node(x)), call_(name) {
     Axes shape;
     call_.use_device(device);
     call_.skip();
     root_.bind(call_, shape);
-    launch_ = call_.prepare(expression_kernel<T, rank_of<X>, Root>, Axes::filled(shape.rank, 0), shape);
+    const Portion portion = portion_of(shape);
+    launch_ = call_.prepare(expression_kernel<T, rank_of<X>, Root>, portion.begin, portion.end);
     // Primitives have no checks of their own, so checked mode first evaluates the source for nothing.
     if (size() != 0 && backend().instruments(launch_)) {
       backend().launch(launch_);

@@ -19,6 +19,7 @@ struct Operands {
   static constexpr int rank = highest_of({Nodes::rank...});
   static constexpr int parameter_count = (0 + ... + Nodes::parameter_count);
   static constexpr int node_count = (1 + ... + Nodes::node_count);
+  static constexpr bool is_split = (SplitNode<Nodes> || ...);
   static_assert(node_count <= most_nodes,
                 "streamdsl: this expression is too large; give sd::map a lambda with no captures, and pass the scalars "
                 "as arguments");
@@ -27,6 +28,10 @@ struct Operands {
 
   void bind(Call& call, Axes& shape) const {
     boost::hana::unpack(nodes, [&](const Nodes&... node) { (node.bind(call, shape), ...); });
+  }
+
+  void for_each_operand(const auto& visit) const {
+    boost::hana::unpack(nodes, [&](const Nodes&... node) { (visit(node), ...); });
   }
 };
 

@@ -57,7 +57,10 @@ class Argument<Declared, X, true> {
   }();
 
   static constexpr bool has_right_type() {
-    if constexpr (Traits::pushes) {
+    if constexpr (Split<Given>) {
+      static_assert(!Split<Given>, "streamdsl: a kernel runs on one rank's rows; pass local() or with_halo()");
+      return false;
+    } else if constexpr (Traits::pushes) {
       constexpr bool resizable = is_stream && Resizable<X> && given_rank == 1;
       static_assert(resizable,
                     "streamdsl: a Push<T> resizes its argument, so it takes a Stream<T> of rank 1 that is not const "

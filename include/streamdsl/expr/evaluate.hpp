@@ -39,6 +39,14 @@ STREAMDSL_DETAIL_SMALL inline void run_assignment(Call& call, const KernelInfo& 
   }
 }
 
+template <Storable T, Node Root>
+constexpr bool check_assignable() {
+  static_assert(is_assignable<Lowered<Root>, T>,
+                "streamdsl: this expression has another type than the stream, or would be narrowed; convert it with "
+                "sd::cast<T>(...)");
+  return is_assignable<Lowered<Root>, T>;
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
 
 template <Storable T, int Rank, Node Root>
@@ -47,10 +55,9 @@ inline constexpr const KernelInfo& expression_kernel =
 
 template <Storable T, int N, Node Root>
 void assign(const char* name, Window& destination, const Root& root, Destination kind = Destination::fixed) {
-  static_assert(is_assignable<Lowered<Root>, T>,
-                "streamdsl: this expression has another type than the stream, or would be narrowed; convert it with "
-                "sd::cast<T>(...)");
-  if constexpr (is_assignable<Lowered<Root>, T>) {
+  static_assert(!SplitNode<Root>,
+                "streamdsl: an mpi::Stream does not fit a stream of one process; use its local(), or collect(rank)");
+  if constexpr (check_assignable<T, Root>()) {
     CallOf<1 + Root::parameter_count> call(name);
     call.add(destination);
     Axes shape;

@@ -23,6 +23,7 @@ struct MemberNode {
   static constexpr int rank = Whole::rank;
   static constexpr int parameter_count = Whole::parameter_count;
   static constexpr int node_count = Whole::node_count;
+  static constexpr bool is_split = SplitNode<Whole>;
 
   Whole whole;
 
@@ -35,6 +36,7 @@ struct MemberNode {
   }
 
   void bind(Call& call, Axes& shape) const { whole.bind(call, shape); }
+  void for_each_operand(const auto& visit) const { visit(whole); }
 };
 
 template <Node Whole, Storable T = ElementOf<Lowered<Whole>>, std::size_t Offset = 0>

@@ -49,6 +49,10 @@ concept Node = requires(const X& node, Call& call, Axes& shape) {
   node.bind(call, shape);
 };
 
+// A tree that reads a stream whose rows are split over processes. Its inner nodes have `for_each_operand`.
+template <class X>
+concept SplitNode = Node<X> && X::is_split;
+
 // What `lower` returns: a Value, or a HostScalar.
 template <class X>
 using Lowered = typename X::Lowered;
@@ -150,6 +154,14 @@ auto to_node(const X& x) {
 
 template <class X>
 using NodeOf = decltype(to_node(std::declval<const std::remove_cvref_t<X>&>()));
+
+// An mpi::Stream, or an expression of one.
+template <class X>
+concept Split = Lazy<X> && SplitNode<NodeOf<X>>;
+
+// The algorithms for a Split X, which all the processes run together. mpi/ defines it.
+template <class X>
+struct Collective;
 
 // A host value as a T, or a refusal that names the call.
 template <Storable T, OnHost X>

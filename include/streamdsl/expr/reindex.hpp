@@ -70,6 +70,7 @@ struct Gathered : Expression<ElementOf<Lowered<Source>>, Operands<Indices...>::r
   static constexpr int rank = Operands<Indices...>::rank;
   static constexpr int parameter_count = Operands<Source, Indices...>::parameter_count + 1;
   static constexpr int node_count = Operands<Source, Indices...>::node_count;
+  static constexpr bool is_split = Operands<Indices...>::is_split;
 
   Source source;
   Operands<Indices...> indices;
@@ -86,7 +87,18 @@ struct Gathered : Expression<ElementOf<Lowered<Source>>, Operands<Indices...>::r
     source.bind(call, from);
     call.add_copy(from.product() == 0);
   }
+
+  void for_each_operand(const auto& visit) const {
+    indices.for_each_operand(visit);
+    visit(source);
+  }
 };
+
+template <Lazy Source>
+constexpr void require_whole_source() {
+  static_assert(!Split<Source>,
+                "streamdsl: sd::gather and sd::resized cannot read other ranks' rows; pass local() or with_halo()");
+}
 
 }  // namespace detail
 
@@ -94,6 +106,7 @@ struct Gathered : Expression<ElementOf<Lowered<Source>>, Operands<Indices...>::r
 template <detail::Lazy Source, int N>
 auto resized(const Source& source, const Shape<N>& shape) {
   static_assert(detail::rank_of<Source> == N, "streamdsl: sd::resized keeps the rank; use reshaped to change it");
+  detail::require_whole_source<Source>();
   return detail::Resized<detail::NodeOf<Source>>{{}, detail::to_node(source), axes_of(shape)};
 }
 
@@ -103,6 +116,7 @@ template <detail::Lazy Source, detail::AnyOperand... Indices>
 auto gather(const Source& source, const Indices&... indices) {
   static_assert(sizeof...(Indices) == detail::rank_of<Source> && (detail::Lazy<Indices> || ...),
                 "streamdsl: sd::gather needs a stream of indices for each axis of its source; or use source.flat()");
+  detail::require_whole_source<Source>();
   return detail::with_members(detail::Gathered<detail::NodeOf<Source>, detail::NodeOf<Indices>...>{
       {}, detail::to_node(source), {boost::hana::make_basic_tuple(detail::to_node(indices)...)}});
 }
