@@ -93,8 +93,16 @@ void CommandLine::finish() const {
   }
 }
 
+bool asks_for_help(int argc, char** argv) {
+  return std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--help" || word == "-h"; });
+}
+
+void print_error(const char* program_path, std::string_view message) {
+  std::cerr << std::filesystem::path(program_path).filename().string() << ": " << message << '\n';
+}
+
 int run(int argc, char** argv, std::string_view usage, void (*program)(CommandLine&)) {
-  if (std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--help" || word == "-h"; })) {
+  if (asks_for_help(argc, argv)) {
     std::cout << usage;
     return EXIT_SUCCESS;
   }
@@ -103,7 +111,7 @@ int run(int argc, char** argv, std::string_view usage, void (*program)(CommandLi
     program(command_line);
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {
-    std::cerr << std::filesystem::path(argv[0]).filename().string() << ": " << error.what() << '\n';
+    print_error(argv[0], error.what());
     return EXIT_FAILURE;
   }
 }

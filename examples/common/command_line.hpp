@@ -32,6 +32,11 @@ class CommandLine {
   std::vector<std::string> arguments_;
 };
 
+bool asks_for_help(int argc, char** argv);
+
+/// One line on standard error, which begins with the program's name.
+void print_error(const char* program_path, std::string_view message);
+
 /// The whole of main: answers --help with `usage`, and turns an exception into one line and exit status 1.
 int run(int argc, char** argv, std::string_view usage, void (*program)(CommandLine&));
 

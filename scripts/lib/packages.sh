@@ -5,7 +5,8 @@ library_packages=(g++ cmake ninja-build libboost-dev libvulkan-dev glslang-dev g
   mesa-vulkan-drivers)
 example_packages=(libstb-dev)
 benchmark_packages=(libbenchmark-dev)
-test_packages=(catch2 git pkg-config)
+mpi_packages=(libopenmpi-dev openmpi-bin)
+test_packages=(catch2 git pkg-config "${mpi_packages[@]}")
 
 # Prints one name a line, including the names that installed packages provide.
 installed_packages() {
