@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 
 set(pages README.md docs/algorithms.md docs/brook.md docs/install.md docs/interop.md docs/language.md
-          docs/streams.md docs/debugging.md docs/graphs.md docs/internals/architecture.md)
+          docs/streams.md docs/debugging.md docs/graphs.md docs/mpi.md docs/internals/architecture.md)
 
 # Reads a file without its indentation, which a quotation drops.
 function(read_flush_left path result)
@@ -25,7 +25,7 @@ function(check_page page tested)
 endfunction()
 
 file(GLOB sources "${CMAKE_CURRENT_LIST_DIR}/*.cpp" "${CMAKE_CURRENT_LIST_DIR}/../vulkan/interop.cpp"
-     "${CMAKE_CURRENT_LIST_DIR}/../../examples/particles/*.cpp")
+     "${CMAKE_CURRENT_LIST_DIR}/../../examples/particles/*.cpp" "${CMAKE_CURRENT_LIST_DIR}/../mpi/manual.cpp")
 foreach(source IN LISTS sources)
   read_flush_left("${source}" code)
   string(APPEND tested "${code}")

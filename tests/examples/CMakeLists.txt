@@ -12,6 +12,8 @@ list(FILTER mains EXCLUDE REGEX "/quickstart/")
 foreach(main IN LISTS mains)
   cmake_path(GET main PARENT_PATH directory)
   cmake_path(GET directory FILENAME name)
-  streamdsl_add_test_on_both_devices(examples.${name}
-    ${CMAKE_CURRENT_SOURCE_DIR}/${name}_command $<TARGET_FILE:example_${name}>)
+  if(TARGET example_${name})
+    streamdsl_add_test_on_both_devices(examples.${name}
+      ${CMAKE_CURRENT_SOURCE_DIR}/${name}_command $<TARGET_FILE:example_${name}> ENVIRONMENT ${streamdsl_mpi_environment})
+  endif()
 endforeach()

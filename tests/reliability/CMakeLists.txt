@@ -1,5 +1,4 @@
 # The library inside a larger program: other compiler flags, shared libraries, threads, long runs and a failing driver.
-option(STREAMDSL_SLOW_TESTS "Add the tests that are slow to compile or to run" OFF)
 option(STREAMDSL_THREAD_SANITIZER "Add thread_test, which runs under ThreadSanitizer" OFF)
 
 include_directories(${PROJECT_SOURCE_DIR}/tests)

@@ -6,6 +6,9 @@ add_test(NAME structure.embedded_shaders
 if(STREAMDSL_CHECK_HEADERS)
   set(library ${PROJECT_SOURCE_DIR}/include/streamdsl)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${library} ${library}/*.hpp)
+  if(NOT TARGET streamdsl::mpi)
+    list(FILTER headers EXCLUDE REGEX "^mpi")
+  endif()
   foreach(header IN LISTS headers)
     add_test(NAME structure.alone.${header}
              COMMAND ${streamdsl_compiler} ${streamdsl_warnings} -fsyntax-only -include ${library}/${header}

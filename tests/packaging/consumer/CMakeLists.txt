@@ -20,6 +20,12 @@ add_executable(app main.cpp scale.cpp)
 target_link_libraries(app PRIVATE streamdsl::streamdsl)
 target_compile_options(app PRIVATE -Wall -Wextra -Wconversion -Werror)
 
+if(WITH_MPI)
+  add_executable(ranks ranks/main.cpp)
+  target_link_libraries(ranks PRIVATE streamdsl::mpi)
+  target_compile_options(ranks PRIVATE -Wall -Wextra -Wconversion -Werror)
+endif()
+
 # Only after streamdsl has had to find OpenMP by itself.
 find_package(OpenMP QUIET COMPONENTS CXX)
 target_compile_definitions(app PRIVATE $<$<BOOL:${OpenMP_CXX_FOUND}>:EXPECT_OPENMP>)

@@ -1,0 +1,91 @@
+// Reductions and scans over all ranks, against plain loops.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "mpi/world.hpp"
+#include "support/structs.hpp"
+
+using namespace support;
+
+namespace {
+
+// Too large to travel with the ranks' agreement.
+struct Span {
+  sd::long2 first;
+  sd::long2 last;
+
+  bool operator==(const Span&) const = default;
+};
+
+}  // namespace
+
+STREAMDSL_STRUCT(Span, first, last);
+
+TEST_CASE("a sum is within rounding of the exact one, and has the same bits on every rank", "[mpi]") {
+  const auto size = GENERATE(sd::int2{0, 4}, sd::int2{1, 4}, sd::int2{2, 0}, sd::int2{301, 97});
+  auto xs = random_numbers<float>(size.x * size.y, 1, 1000, 1);
+  double exact = 0;
+  for (float& x : xs) {
+    x /= 7;
+    exact += static_cast<double>(x) * x;
+  }
+  const auto x = split(sd::Shape{size.x, size.y}, xs, 1);
+  const float total = sd::sum(x * x);
+  CHECK_THAT(static_cast<double>(total), WithinRel(exact, 1e-6));
+  float first = total;
+  MPI_Bcast(&first, 1, MPI_FLOAT, 0, everyone());
+  CHECK(total == first);
+}
+
+TEST_CASE("counts, extremes and their first positions are those of the whole stream", "[mpi]") {
+  const int rows = GENERATE(1, 2, 100);
+  auto xs = random_numbers<float>(rows * 3, -20, 20, 2);
+  at(xs, rows * 3 - 2) = 21;
+  at(xs, rows * 3 - 1) = 21;
+  std::fill_n(xs.begin(), rows * 3 / 2, NAN);
+  const auto x = split(sd::Shape{rows, 3}, xs);
+  CHECK(sd::count(x > 0) == std::ranges::count_if(xs, [](float value) { return value > 0; }));
+  CHECK(sd::min_value(x) == *std::min_element(xs.begin() + rows * 3 / 2, xs.end()));
+  CHECK(sd::argmax(x) == rows * 3 - 2);
+}
+
+TEST_CASE("reduce keeps the order, and uses its identity only for an empty stream", "[mpi]") {
+  const int count = GENERATE(0, 1, 2, 5003);
+  const auto steps = tabulate(count, numbered_step);
+  const Affine odd_identity{3, 4};
+  const Affine expected = std::accumulate(steps.begin(), steps.end(), unchanged, compose_on_host);
+  CHECK(sd::reduce(split(steps), odd_identity, compose) == (count == 0 ? odd_identity : expected));
+}
+
+TEST_CASE("reduce takes a large element, and an operator with captures", "[mpi]") {
+  const int count = GENERATE(1, 100);
+  const auto spans = split(tabulate(count, [](int i) { return Span{{i, 0}, {i, 1}}; }));
+  const auto join = [gap = std::int64_t{0}](auto left, auto right) {
+    return sd::make<Span>(left.first, right.last + gap);
+  };
+  CHECK(sd::reduce(spans, Span{}, join) == Span{{0, 0}, {count - 1, 1}});
+}
+
+TEST_CASE("scans keep the order, fold the identity in once, and work in place", "[mpi]") {
+  const int count = GENERATE(0, 1, 2, 20'011);
+  const auto steps = tabulate(count, numbered_step);
+  const Affine start{3, 4};
+  std::vector<Affine> expected(steps.size());
+  auto stream = split(steps, 1);
+  sd::mpi::Stream<Affine> out(everyone(), count);
+
+  sd::inclusive_scan(out, stream, start, compose);
+  std::inclusive_scan(steps.begin(), steps.end(), expected.begin(), compose_on_host, start);
+  CHECK(has_part_of(out, expected));
+
+  sd::exclusive_scan(stream, stream, start, compose);
+  std::exclusive_scan(steps.begin(), steps.end(), expected.begin(), start, compose_on_host);
+  CHECK(has_part_of(stream, expected));
+}
+
+TEST_CASE("a scan fuses an expression that counts through the whole stream", "[mpi]") {
+  sd::mpi::Stream<std::int64_t> out(everyone(), 70'001);
+  sd::inclusive_scan(out, sd::iota(70'001), 0, std::plus<>{});
+  CHECK(has_part_of(out, tabulate(70'001, [](std::int64_t i) { return i * (i + 1) / 2; })));
+}
