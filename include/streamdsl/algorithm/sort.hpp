@@ -38,7 +38,7 @@ void radix_sort(const Window& keys, const Window& values, int key_bytes) {
                  [=, &backend] { cpu::sort<Key, ValueBytes>(backend, first_key, first_value, count); });
     return;
   }
-  const BoundOperator<std::uint32_t, std::plus<>> add("sort", 0, {});
+  const Dependent<BoundOperator<std::uint32_t, std::plus<>>, Key> add("sort", 0, {});
   const OperatorInfo info = add.info();
   const vulkan::RadixSorter sorter(static_cast<vulkan::Runtime&>(backend), info, type_of<Key>, ValueBytes, count);
   const Window spare_keys = allocate_window(backend, sizeof(Key), keys.region.extents);

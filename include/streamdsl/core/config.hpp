@@ -5,6 +5,8 @@
 #error "streamdsl needs C++20: compile with -std=c++20"
 #endif
 
+#include <type_traits>
+
 #include "streamdsl/core/strict_maths.hpp"
 
 // Marks set-up, code generation and error paths. Every user file compiles them, so they are compiled for size, once,
@@ -38,5 +40,10 @@ namespace streamdsl::detail {
 
 template <class...>
 inline constexpr bool never = false;
+
+// `T`, made to depend on a template's parameter. A class that a template names outright is instantiated where the
+// template is parsed, and so in every user file.
+template <class T, class Parameter>
+using Dependent = std::conditional_t<never<Parameter>, void, T>;
 
 }  // namespace streamdsl::detail

@@ -46,8 +46,10 @@ template <std::invocable Work>
     return Graph(recording.finish());
   };
   detail::Backend& backend = backend_of(device);
-  return device.is_cpu() ? record_into(detail::Recording(backend))
-                         : record_into(detail::vulkan::Recording(static_cast<detail::vulkan::Runtime&>(backend)));
+  using OnCpu = detail::Dependent<detail::Recording<>, Work>;
+  using OnVulkan = detail::Dependent<detail::vulkan::Recording<>, Work>;
+  return device.is_cpu() ? record_into(OnCpu(backend))
+                         : record_into(OnVulkan(static_cast<detail::vulkan::Runtime&>(backend)));
 }
 
 }  // namespace streamdsl

@@ -28,6 +28,10 @@ struct Recorded final : Step {
 };
 
 // The thread's recorder, for as long as it lives. Each step makes its call again, which suits the CPU.
+//
+// It is a template so that files which record nothing skip it. g++ optimises every overrider that a virtual call might
+// reach, before it finds that nothing makes the class.
+template <class = void>
 class Recording : public Recorder {
  public:
   explicit Recording(Backend& device) : Recorder(device) {

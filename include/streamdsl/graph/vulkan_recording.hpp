@@ -11,6 +11,8 @@
 
 namespace streamdsl::detail::vulkan {
 
+// Both classes here are templates for the reason that detail::Recording is.
+template <class = void>
 class ReplayedCommands final : public Step {
  public:
   explicit ReplayedCommands(Queue& queue) : queue_(queue) { batch_->begin(queue.context(), Batch::Use::replayed); }
@@ -70,27 +72,30 @@ class ReplayedCommands final : public Step {
 };
 
 // What needs the host in each run, an upload or a launch that reports, is a step of its own between the commands.
-class Recording final : public detail::Recording, Capture {
+template <class Unused = void>
+class Recording final : public detail::Recording<Unused>, Capture {
+  using Base = detail::Recording<Unused>;
+
  public:
-  explicit Recording(Runtime& runtime) : detail::Recording(runtime), Capture(runtime.queue()) {}
+  explicit Recording(Runtime& runtime) : Base(runtime), Capture(runtime.queue()) {}
 
   std::shared_ptr<Recorded> finish() override {
     end_commands();
-    return detail::Recording::finish();
+    return Base::finish();
   }
 
   void add(std::shared_ptr<Step> step) override {
     end_commands();
-    detail::Recording::add(std::move(step));
+    Base::add(std::move(step));
   }
 
  private:
   Batch& record(Stage stage, std::span<const Access> accesses) override {
     for (const Access& access : accesses) {
-      keep(access.begin);
+      Base::keep(access.begin);
     }
     if (!commands_) {
-      commands_ = std::make_shared<ReplayedCommands>(queue);
+      commands_ = std::make_shared<ReplayedCommands<Unused>>(queue);
     }
     return commands_->record(stage, accesses);
   }
@@ -98,11 +103,11 @@ class Recording final : public detail::Recording, Capture {
   void end_commands() {
     if (commands_) {
       commands_->end();
-      detail::Recording::add(std::move(commands_));
+      Base::add(std::move(commands_));
     }
   }
 
-  std::shared_ptr<ReplayedCommands> commands_;
+  std::shared_ptr<ReplayedCommands<Unused>> commands_;
 };
 
 }  // namespace streamdsl::detail::vulkan
