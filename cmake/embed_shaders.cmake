@@ -8,12 +8,10 @@ set(header_template [[
 // Generated from shaders/@name@.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view @name@ = R"glsl(@source@)glsl";
+inline constexpr const char* @name@ = R"glsl(@source@)glsl";
 // clang-format on
 
 }  // namespace streamdsl::detail::glsl::embedded

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "streamdsl/glsl/arithmetic.hpp"
 #include "streamdsl/glsl/atomic.hpp"

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "streamdsl/core/error.hpp"
@@ -114,10 +113,10 @@ class Module {
   }
 
   // Writes a section of a file from shaders/, if there is one for this type and it is not there yet.
-  STREAMDSL_DETAIL_COLD bool include(std::string_view file, const char* name, Type type = Type::none) {
+  STREAMDSL_DETAIL_COLD bool include(const char* file, const char* name, Type type = Type::none) {
     const char* const family = type == Type::none ? " any\n" : is_float(type) ? " real\n" : " integer\n";
-    const char* start = std::strstr(file.data(), join({"//@ ", name, " ", held_name(type), "\n"}));
-    start = start != nullptr ? start : std::strstr(file.data(), join({"//@ ", name, family}));
+    const char* start = std::strstr(file, join({"//@ ", name, " ", held_name(type), "\n"}));
+    start = start != nullptr ? start : std::strstr(file, join({"//@ ", name, family}));
     if (start == nullptr || !first_use({name, " ", held_name(type)})) {
       return start != nullptr;
     }

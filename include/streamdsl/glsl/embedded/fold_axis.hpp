@@ -1,12 +1,10 @@
 // Generated from shaders/fold_axis.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view fold_axis = R"glsl(// Folds segments that lie along one axis of the source. A power of two of neighbouring threads shares each segment.
+inline constexpr const char* fold_axis = R"glsl(// Folds segments that lie along one axis of the source. A power of two of neighbouring threads shares each segment.
 //
 // Generated code supplies Element, combine, source_at, store_element, and position_of and CORNER for the result.
 

@@ -1,12 +1,10 @@
 // Generated from shaders/group_scan.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view group_scan = R"glsl(// A scan across the threads of a group, with and without subgroup operations.
+inline constexpr const char* group_scan = R"glsl(// A scan across the threads of a group, with and without subgroup operations.
 //
 // Generated code supplies Total and merge, and shifted_up where there are subgroups. A team is a subgroup, or 32 of a
 // wider one's threads.

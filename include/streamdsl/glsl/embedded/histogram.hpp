@@ -1,12 +1,10 @@
 // Generated from shaders/histogram.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view histogram = R"glsl(// Adds the indices in each tile of the source to 64-bit counts.
+inline constexpr const char* histogram = R"glsl(// Adds the indices in each tile of the source to 64-bit counts.
 //
 // Generated code supplies source, and load_four if the inputs are narrower than a word.
 

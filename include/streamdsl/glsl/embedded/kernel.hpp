@@ -1,12 +1,10 @@
 // Generated from shaders/kernel.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view kernel = R"glsl(// The ways in which a kernel's instances are spread over threads. The sections are as in prelude.glsl.
+inline constexpr const char* kernel = R"glsl(// The ways in which a kernel's instances are spread over threads. The sections are as in prelude.glsl.
 //
 // Generated code supplies Operands, load, run and store for the instance at a position, and position_of, which takes
 // apart the number of an instance, tile or group.

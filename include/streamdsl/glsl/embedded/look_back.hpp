@@ -1,12 +1,10 @@
 // Generated from shaders/look_back.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view look_back = R"glsl(// Finds the fold of all earlier tiles within one dispatch, from what their groups have published.
+inline constexpr const char* look_back = R"glsl(// Finds the fold of all earlier tiles within one dispatch, from what their groups have published.
 //
 // Vulkan promises no progress between groups. So a wait is bounded, and after it the group works out the missing
 // tile's total by itself. Generated code supplies Total, merge, to_word, from_word and total_of_tile.

@@ -1,12 +1,10 @@
 // Generated from shaders/prelude.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view prelude = R"glsl(// Helpers for generated code. A shader gets only the sections that it uses.
+inline constexpr const char* prelude = R"glsl(// Helpers for generated code. A shader gets only the sections that it uses.
 //
 // A section starts at "//@ name types", where types is one GLSL type, "real", "integer" or "any". $T stands for the
 // type in use.

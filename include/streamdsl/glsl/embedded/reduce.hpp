@@ -1,12 +1,10 @@
 // Generated from shaders/reduce.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view reduce = R"glsl(// Folds each tile of the source into one element. The tiles are fixed, so floats round the same way every time.
+inline constexpr const char* reduce = R"glsl(// Folds each tile of the source into one element. The tiles are fixed, so floats round the same way every time.
 //
 // Generated code supplies Element, combine, source and store_element.
 

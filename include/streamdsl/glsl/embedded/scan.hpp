@@ -1,12 +1,10 @@
 // Generated from shaders/scan.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view scan = R"glsl(// Scans and filters, a tile for each group.
+inline constexpr const char* scan = R"glsl(// Scans and filters, a tile for each group.
 //
 // Generated code supplies Element, source and store_element; combine and FIRST for a scan; and keeps for a filter.
 

@@ -1,12 +1,10 @@
 // Generated from shaders/scatter.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view scatter = R"glsl(// Folds values that are sorted by index onto a stream. Each thread takes a chunk of them.
+inline constexpr const char* scatter = R"glsl(// Folds values that are sorted by index onto a stream. Each thread takes a chunk of them.
 //
 // Only the thread in whose chunk a run of equal indices starts may update that element. What goes on from the chunk
 // before is handed to the next level, one entry for each chunk, where the same happens again. So the order is kept.

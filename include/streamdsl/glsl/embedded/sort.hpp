@@ -1,12 +1,10 @@
 // Generated from shaders/sort.glsl by scripts/embed-shaders. Do not edit.
 #pragma once
 
-#include <string_view>
-
 namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
-inline constexpr std::string_view sort = R"glsl(// One pass of a radix sort: count the digits of each tile, and then move each tile's keys to their places.
+inline constexpr const char* sort = R"glsl(// One pass of a radix sort: count the digits of each tile, and then move each tile's keys to their places.
 //
 // A span is a few neighbouring tiles. `spans` has a count for each digit and span, in that order, so that a plain scan
 // turns it into places. `tiles` has, for each tile and digit, the count in the earlier tiles of its span.
