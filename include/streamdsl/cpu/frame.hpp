@@ -29,12 +29,32 @@ union Cell {
   Pack<double> f64s;
 };
 
+template <bool Condition>
+constexpr auto either(auto yes, auto no) {
+  if constexpr (Condition) {
+    return yes;
+  } else {
+    return no;
+  }
+}
+
+// Picking from a std::tuple of the members would be shorter, but building one is slow to compile.
 template <class T, bool Varies>
 inline constexpr auto member_for = [] {
-  constexpr int position = sizeof(T) < 4 ? 0 : static_cast<int>(type_of<T>) - static_cast<int>(Type::i32);
-  return std::get<position + (Varies ? 6 : 0)>(std::tuple(&Cell::i32, &Cell::u32, &Cell::i64, &Cell::u64, &Cell::f32,
-                                                          &Cell::f64, &Cell::i32s, &Cell::u32s, &Cell::i64s,
-                                                          &Cell::u64s, &Cell::f32s, &Cell::f64s));
+  constexpr Type type = type_of<Lane<T>>;
+  if constexpr (type == Type::i32) {
+    return either<Varies>(&Cell::i32s, &Cell::i32);
+  } else if constexpr (type == Type::u32) {
+    return either<Varies>(&Cell::u32s, &Cell::u32);
+  } else if constexpr (type == Type::i64) {
+    return either<Varies>(&Cell::i64s, &Cell::i64);
+  } else if constexpr (type == Type::u64) {
+    return either<Varies>(&Cell::u64s, &Cell::u64);
+  } else if constexpr (type == Type::f32) {
+    return either<Varies>(&Cell::f32s, &Cell::f32);
+  } else {
+    return either<Varies>(&Cell::f64s, &Cell::f64);
+  }
 }();
 
 // A parameter's memory, copied here so that stores to streams cannot seem to change it.
