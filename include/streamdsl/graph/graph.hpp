@@ -15,14 +15,15 @@ namespace streamdsl {
 class Graph {
  public:
   Graph() = default;
-  explicit Graph(std::shared_ptr<detail::Recorded> recorded) : recorded_(std::move(recorded)) {}
+  Graph(const detail::Backend& backend, std::shared_ptr<detail::Step> recorded)
+      : backend_(&backend), recorded_(std::move(recorded)) {}
 
   /// Does the work again, on the streams' present elements. It is asynchronous, and in program order with other calls.
   void run() const {
     if (!recorded_) {
       return;
     }
-    if (detail::Recorder* const recorder = detail::recorder_for(*recorded_->backend)) {
+    if (detail::Recorder* const recorder = detail::recorder_for(*backend_)) {
       recorder->add(recorded_);
     } else {
       recorded_->run();
@@ -30,7 +31,8 @@ class Graph {
   }
 
  private:
-  std::shared_ptr<detail::Recorded> recorded_;
+  const detail::Backend* backend_ = nullptr;  // The recorded work keeps it alive.
+  std::shared_ptr<detail::Step> recorded_;
 };
 
 /// Calls `work` once, and records what this thread asks of the device instead of doing it. Host values are copied as
@@ -43,7 +45,7 @@ template <std::invocable Work>
   }
   const auto record_into = [&](auto&& recording) {
     std::forward<Work>(work)();
-    return Graph(recording.finish());
+    return Graph(recording.backend, recording.finish());
   };
   detail::Backend& backend = backend_of(device);
   using OnCpu = detail::Dependent<detail::Recording<>, Work>;

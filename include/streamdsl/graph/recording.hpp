@@ -13,20 +13,6 @@
 
 namespace streamdsl::detail {
 
-// The steps are destroyed first, and wait for their runs if they must.
-struct Recorded final : Step {
-  std::shared_ptr<Backend> backend;
-  std::vector<std::shared_ptr<Buffer>> buffers;
-  std::vector<std::shared_ptr<Step>> steps;
-
-  void run() override {
-    const TraceSpan span(backend->trace, {"graph", "graph"});
-    for (const std::shared_ptr<Step>& step : steps) {
-      step->run();
-    }
-  }
-};
-
 // The thread's recorder, for as long as it lives. Each step makes its call again, which suits the CPU.
 //
 // It is a template so that files which record nothing skip it. g++ optimises every overrider that a virtual call might
@@ -40,12 +26,12 @@ class Recording : public Recorder {
   }
   ~Recording() override { current_recorder() = nullptr; }
 
-  virtual std::shared_ptr<Recorded> finish() { return recorded_; }
+  virtual std::shared_ptr<Step> finish() { return recorded_; }
 
   void add(std::shared_ptr<Step> step) override { recorded_->steps.push_back(std::move(step)); }
 
   void keep(std::uint64_t address) override {
-    std::vector<std::shared_ptr<Buffer>>& kept = recorded_->buffers;
+    auto& kept = recorded_->buffers;
     backend.buffers.visit([&](Buffer& buffer) {
       if (address - buffer.address() >= buffer.bytes()) {
         return;
@@ -88,6 +74,20 @@ class Recording : public Recorder {
   }
 
  private:
+  // The steps are destroyed first, and wait for their runs if they must.
+  struct Recorded final : Step {
+    std::shared_ptr<Backend> backend;
+    std::vector<std::shared_ptr<Buffer>> buffers;
+    std::vector<std::shared_ptr<Step>> steps;
+
+    void run() override {
+      const TraceSpan span(backend->trace, {"graph", "graph"});
+      for (const std::shared_ptr<Step>& step : steps) {
+        step->run();
+      }
+    }
+  };
+
   template <class Work>
   void later(const Work& work) {
     cpu::perform(backend, nullptr, {}, work);

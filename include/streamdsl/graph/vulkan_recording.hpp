@@ -79,7 +79,7 @@ class Recording final : public detail::Recording<Unused>, Capture {
  public:
   explicit Recording(Runtime& runtime) : Base(runtime), Capture(runtime.queue()) {}
 
-  std::shared_ptr<Recorded> finish() override {
+  std::shared_ptr<Step> finish() override {
     end_commands();
     return Base::finish();
   }
