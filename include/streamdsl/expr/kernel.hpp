@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -34,7 +33,7 @@ STREAMDSL_DETAIL_SMALL inline Domain chosen_domain(const Axes& begin, const Axes
 }
 
 // The shape of the elementwise outputs, else of the elementwise inputs.
-inline Domain implied_domain(const Call& call, std::span<const ArgumentShape> shapes) {
+inline Domain implied_domain(const Call& call, std::initializer_list<ArgumentShape> shapes) {
   Axes end;
   for (const ArgumentShape& shape : shapes) {
     if (shape.written && shape.extents.rank != 0) {

@@ -45,12 +45,13 @@ constexpr T compute_constant(T a, T b, T c) {
   }
 }
 
-// The float results of the double builtins are correctly rounded too.
+// The float results of the double builtins are correctly rounded too. With std::is_constant_evaluated, g++ would
+// optimise all of ConstantFloat before it saw that no call of it is left.
 template <Op op, std::floating_point T>
 STREAMDSL_DETAIL_INLINE constexpr T compute_float(T a, T b, T c) {
   if constexpr (op == Op::min || op == Op::max) {
     return ConstantFloat<T>::is_nan(a) || (op == Op::min ? b < a : a < b) ? b : a;
-  } else if (std::is_constant_evaluated()) {
+  } else if (__builtin_is_constant_evaluated()) {
     return compute_constant<op>(a, b, c);
   } else if constexpr (op == Op::add) {
     return a + b;
@@ -170,10 +171,11 @@ STREAMDSL_DETAIL_INLINE constexpr To convert(From value) {
            : value <= static_cast<From>(Limits::min()) ? Limits::min()
                                                        : static_cast<To>(value);
   } else if constexpr (std::floating_point<From>) {
-    if (std::is_constant_evaluated() && ConstantFloat<From>::is_nan(value)) {
+    if (__builtin_is_constant_evaluated() && ConstantFloat<From>::is_nan(value)) {
       return Limits::quiet_NaN();
     }
-    if (std::is_constant_evaluated() && sizeof(To) == 4 && double{ConstantFloat<From>::abs(value)} >= 0x1.ffffffp127) {
+    if (__builtin_is_constant_evaluated() && sizeof(To) == 4 &&
+        double{ConstantFloat<From>::abs(value)} >= 0x1.ffffffp127) {
       return value < 0 ? -Limits::infinity() : Limits::infinity();
     }
     return static_cast<To>(value);
