@@ -21,7 +21,8 @@
                   "no-thread-jumps,no-store-merging,no-ipa-cp,no-ipa-sra,no-ipa-icf,no-ipa-modref,no-gcse,no-dse," \
                   "no-rerun-cse-after-loop,no-forward-propagate,no-move-loop-invariants,no-cprop-registers,"       \
                   "no-if-conversion,no-if-conversion2,no-peephole2,no-crossjumping,no-schedule-insns2,"            \
-                  "no-expensive-optimizations")]]
+                  "no-expensive-optimizations,no-tree-ccp,no-tree-bit-ccp,no-tree-copy-prop,no-tree-sink,"         \
+                  "no-tree-slsr,no-tree-phiprop,no-ssa-backprop,no-optimize-strlen")]]
 #endif
 
 // The same, for code that runs a few times in each launch: short enough for that not to show.

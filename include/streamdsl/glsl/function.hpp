@@ -92,7 +92,7 @@ class FunctionWriter {
           " = ", value, ";"});
   }
 
-  void statement(ir::Id id) {
+  STREAMDSL_DETAIL_COLD void statement(ir::Id id) {
     const ir::Instruction& instruction = program_.code[id];
     Text operands[ir::max_operands] = {"", "", "", ""};
     Text list = "";

@@ -24,7 +24,7 @@ struct Mapping {
 };
 
 // Whether four elements of each elementwise parameter make 1, 2 or 4 words, and whole words may be stored.
-inline bool is_worth_packing(const ir::Program& program) {
+STREAMDSL_DETAIL_COLD inline bool is_worth_packing(const ir::Program& program) {
   bool has_small_field = false;
   for (int number = 0; number < program.parameter_count; ++number) {
     const ir::Resource& resource = program.resources[number];

@@ -152,7 +152,7 @@ class Memory {
     return floats;
   }
 
-  void declare_array(int field) const {
+  STREAMDSL_DETAIL_COLD void declare_array(int field) const {
     const Type type = resource_.fields[field].type;
     const std::int64_t length = resource_.extents.product();
     module_.write({resource_.role == Role::shared_array ? "shared "

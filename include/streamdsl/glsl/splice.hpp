@@ -30,7 +30,7 @@ STREAMDSL_DETAIL_COLD inline std::int64_t fitting_threads(const Target& target, 
 }
 
 // How many elements a folding thread loads together.
-inline std::int64_t fold_batch(const ir::Resource& element) {
+STREAMDSL_DETAIL_COLD inline std::int64_t fold_batch(const ir::Resource& element) {
   return floor_power_of_two(least(tuning::fold_items, most(1, tuning::fold_batch_bytes / held_bytes(element))));
 }
 

@@ -104,7 +104,7 @@ class Instrumented {
     }
   }
 
-  int declare_words(int count, int rank) {
+  STREAMDSL_DETAIL_COLD int declare_words(int count, int rank) {
     ++added_;
     return resources_.push({Role::scatter, 4 * static_cast<std::uint32_t>(count), count, words_.data, {rank, {}}});
   }

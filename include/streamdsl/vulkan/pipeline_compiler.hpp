@@ -78,7 +78,7 @@ class PipelineCompiler {
     context_.note(cache.create(context_.device(), vk.create_pipeline_cache, info, vk.destroy_pipeline_cache));
   }
 
-  bool read_driver_cache(VkPipelineCache cache, std::string& data) {
+  STREAMDSL_DETAIL_COLD bool read_driver_cache(VkPipelineCache cache, std::string& data) {
     std::size_t bytes = 0;
     VkResult result = context_.vk().get_pipeline_cache_data(context_.device(), cache, &bytes, nullptr);
     if (result == VK_SUCCESS) {
