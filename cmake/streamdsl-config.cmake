@@ -24,7 +24,7 @@ endif()
 
 if(TARGET streamdsl::mpi)
   set(streamdsl_mpi_FOUND TRUE)
-elseif(streamdsl_FIND_REQUIRED_mpi)
+elseif(streamdsl_FIND_REQUIRED_mpi OR streamdsl_FIND_REQUIRED_MPI)
   set(streamdsl_FOUND FALSE)
   set(streamdsl_NOT_FOUND_MESSAGE "Its component mpi needs MPI, such as Debian's libopenmpi-dev, and STREAMDSL_MPI on.")
 endif()

@@ -27,8 +27,7 @@ std::vector<std::size_t> sizes_of(const Sweep& sweep, SizeChoice choice, const P
     return {full};
   }
   if (choice == SizeChoice::small) {
-    steps.resize(std::min(steps.size(), small_step_count));
-    return steps;
+    return {steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(std::min(steps.size(), small_step_count))};
   }
   std::set<std::size_t> sizes(steps.begin(), steps.end());
   sizes.insert(full);

@@ -68,7 +68,8 @@ class Tables {
   }
 
   void measure_scaling() {
-    print("\n| Stencil | One rank | %d ranks | Speed-up | Target |\n|---|---|---|---|---|\n", ranks_);
+    print("\n| Stencil | One rank | %d ranks | Speed-up | Target | With no overlap |\n|---|---|---|---|---|---|\n",
+          ranks_);
     const int side = is_gpu() ? 16384 : 2048;
     const std::vector<float> start = random_floats(rank_ == 0 ? static_cast<std::size_t>(side * side) : 0);
     const bool has_target = ranks_ == 2 && device_.is_cpu();
@@ -77,19 +78,26 @@ class Tables {
   }
 
   void measure_messages() {
-    print("\n| On %d ranks, with almost no work | Time |\n|---|---|\n", ranks_);
-    for (const int columns : {1, 1 << 14, 1 << 20}) {
-      Grid grid(MPI_COMM_WORLD, sd::Shape{2 * ranks_, columns}, 1);
-      const double seconds =
-          race({{MPI_COMM_WORLD, device_, [&] { grid.exchange_halo(sd::mpi::Edges::periodic); }}})[0];
-      print("| Periodic `exchange_halo` of %d-byte rows | %.1f µs |\n", 4 * columns, seconds * 1e6);
+    messages("With almost no work", device_);
+    if (is_gpu() && ranks_ > 1) {
+      // Ranks that share a GPU wait for their turns on it, which hides what the calls themselves cost.
+      messages("The same, with all ranks but the first on the CPU", rank_ == 0 ? device_ : sd::Device::cpu());
     }
-    const sd::mpi::Stream<float> few(MPI_COMM_WORLD, ranks_);
-    const double seconds = race({{MPI_COMM_WORLD, device_, [&] { static_cast<void>(sd::sum(few)); }}})[0];
-    print("| `sum` | %.1f µs |\n", seconds * 1e6);
   }
 
  private:
+  void messages(const char* title, const sd::Device& device) {
+    print("\n| %s | Time |\n|---|---|\n", title);
+    for (const int columns : {1, 1 << 14, 1 << 20}) {
+      Grid grid(MPI_COMM_WORLD, sd::Shape{2 * ranks_, columns}, 1, device);
+      const double seconds = race({{MPI_COMM_WORLD, device, [&] { grid.exchange_halo(sd::mpi::Edges::periodic); }}})[0];
+      print("| Periodic `exchange_halo` of %d-byte rows | %.1f µs |\n", 4 * columns, seconds * 1e6);
+    }
+    const sd::mpi::Stream<float> few(MPI_COMM_WORLD, ranks_, 0, device);
+    const double seconds = race({{MPI_COMM_WORLD, device, [&] { static_cast<void>(sd::sum(few)); }}})[0];
+    print("| `sum` | %.1f µs |\n", seconds * 1e6);
+  }
+
   [[nodiscard]] bool is_gpu() const { return !device_.is_cpu() && !device_.is_software(); }
 
   [[gnu::format(printf, 2, 3)]] void print(const char* format, ...) const {
@@ -142,7 +150,8 @@ class Tables {
 
   void stencil_overhead(int side, const std::vector<float>& start) {
     sd::Stream<float, 2> padded(sd::Shape{side + 2, side}, device_);
-    sd::Stream<float, 2> next(sd::Shape{side, side}, device_);
+    sd::Stream<float, 2> padded_next = padded;  // As two streams that take turns would be.
+    const sd::View<float, 2> next = padded_next.domain({1, 0}, {side + 1, side});
     padded.domain({1, 0}, {side + 1, side}).upload(start);
     Grid from(MPI_COMM_SELF, next.shape(), 1, device_);
     Grid to = from;
@@ -160,13 +169,21 @@ class Tables {
     Grid to = from;
     alone_from.fill_from(0, start);
     from.fill_from(0, start);
+    Grid other_to = to;
+    const auto exchange_first = [&] {
+      from.exchange_halo();
+      stencil<Rounds>(from.with_halo(), other_to.local());
+    };
     const std::vector<double> times = race({{MPI_COMM_SELF, device_, [&] { sweep<Rounds>(alone_from, alone_to); }},
-                                            {MPI_COMM_WORLD, device_, [&] { sweep<Rounds>(from, to); }}});
-    require(to.collect(0) == alone_to.collect(0), name);
+                                            {MPI_COMM_WORLD, device_, [&] { sweep<Rounds>(from, to); }},
+                                            {MPI_COMM_WORLD, device_, exchange_first}});
+    const std::vector<float> expected = alone_to.collect(0);
+    require(to.collect(0) == expected, name);
+    require(other_to.collect(0) == expected, name);
     const double gain = times[0] / times[1];
     const char* const verdict = gain >= target ? "1.6, met" : "1.6, MISSED";
-    print("| %s, %s | %.3f ms | %.3f ms | %.2f | %s |\n", name.c_str(), square(side).c_str(), times[0] * 1e3,
-          times[1] * 1e3, gain, target != 0 ? verdict : "");
+    print("| %s, %s | %.3f ms | %.3f ms | %.2f | %s | %.3f ms |\n", name.c_str(), square(side).c_str(), times[0] * 1e3,
+          times[1] * 1e3, gain, target != 0 ? verdict : "", times[2] * 1e3);
   }
 
   static std::string square(int side) { return std::to_string(side) + " × " + std::to_string(side); }

@@ -22,6 +22,18 @@ TEST_CASE("expressions assign, update and construct split streams", "[mpi]") {
   CHECK(has_part_of(y, expected(3)));
 }
 
+TEST_CASE("a stream made from an expression has zeros in the widest halo of its operands", "[mpi]") {
+  const auto narrow = split(counting<float>(5, 1), 1);
+  auto wide = split(counting<float>(5, 1), 2);
+  wide.exchange_halo(sd::mpi::Edges::periodic);
+  wide = sd::eval(2.f * narrow + wide);
+  CHECK(wide.halo() == 2);
+  CHECK(holds(wide.with_halo(), tabulate(wide.with_halo().size(), [&](int stored) {
+                const bool is_own = stored >= 2 && stored < 2 + wide.local().extent(0);
+                return is_own ? 3 * static_cast<float>(wide.offset() + stored - 1) : 0;
+              })));
+}
+
 TEST_CASE("iota counts through the whole stream, and plain streams are read at its rows", "[mpi]") {
   const int count = GENERATE(1, 2, 1001);
   const auto table = random_numbers(7, -99, 99, 3);

@@ -62,6 +62,11 @@ TEST_CASE("one rank's bad argument throws on all", "[mpi]") {
   CHECK_REFUSED(shape_mismatch, from_last("inclusive_scan: the output has the shape {6}, but the input has {5}"),
                 sd::inclusive_scan(out, plain, 0, std::plus<>{}));
   CHECK_REFUSED(invalid_argument, from_last("mpi::Stream: a halo of -1"), Numbers(everyone(), 6, on_last(-1, 0)));
+  CHECK_REFUSED(invalid_argument, from_last("Shape: an extent of -1"), Numbers(everyone(), on_last(-1, 6)));
+  const Numbers placeholder;
+  const Numbers& missing_on_last = world().is_last() ? placeholder : out;
+  CHECK_REFUSED(invalid_argument, from_last("sum: this mpi::Stream has no communicator"),
+                sd::sum(six + missing_on_last));
   CHECK_REFUSED(out_of_range, from_last("collect: there is no rank 9"), six.collect(on_last(9, 0)));
 
   std::vector<int> short_range(5, -1);
@@ -107,7 +112,28 @@ TEST_CASE("split streams that do not line up are refused", "[mpi]") {
   CHECK_REFUSED(shape_mismatch, "{1} cannot be broadcast to {6}", sd::sum(sd::Stream<int>(6, six.device()) + one));
   CHECK_REFUSED(invalid_argument, "different communicators", six += Numbers(MPI_COMM_SELF, 6, 0, six.device()));
   CHECK_REFUSED(invalid_argument, "min_value: the shape {0} is empty", sd::min_value(Numbers(everyone(), 0)));
-  CHECK_REFUSED(overlap, "overlaps an operand", six = sd::gather(six.local(), six));
+  CHECK(has_part_of(six, counting(6)));
+}
+
+TEST_CASE("a view of one rank's rows does not pass for a whole stream", "[mpi]") {
+  const Numbers six = split(counting(6));
+  Numbers out(everyone(), 6);
+  CHECK_REFUSED(invalid_argument, "a view of one rank's rows ... y.local() =", out = six.local() % 7);
+  CHECK_REFUSED(invalid_argument, "a view of one rank's rows", out = sd::gather(six.with_halo(), six));
+  CHECK_REFUSED(invalid_argument, "a view of one rank's rows", sd::sum(sd::resized(six.local(), six.shape()) + six));
+  CHECK(has_part_of(out, std::vector(6, 0)));
+  out.local() = six.local() % 7;
+  CHECK(has_part_of(out, counting(6)));
+}
+
+TEST_CASE("streams whose devices differ on one rank throw on all", "[mpi]") {
+  const sd::Device usual = own_device();
+  const sd::Device other = usual.is_cpu() ? sd::Device::vulkan() : sd::Device::cpu();
+  Numbers six = split(counting(6));
+  for (const int count : {6, 7}) {
+    const Numbers moved(everyone(), count, 0, on_last(other, usual));
+    CHECK_REFUSED(device_mismatch, from_last("assignment: an operand is on"), six = moved);
+  }
   CHECK(has_part_of(six, counting(6)));
 }
 

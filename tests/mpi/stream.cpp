@@ -114,7 +114,9 @@ TEST_CASE("a stream works on part of the world, and outlives its communicator", 
   const int colour = world().rank % 2;
   MPI_Comm_split(everyone(), colour, -world().rank, &team);
   sd::mpi::Stream<int> numbers(team, 5 + colour);
+  CHECK(numbers.communicator() == team);
   MPI_Comm_free(&team);
+  CHECK(numbers.communicator() == MPI_COMM_NULL);
   numbers.fill_from(0, counting(5 + colour));
   CHECK(has_part_of(numbers, counting(5 + colour)));
   CHECK(sd::sum(numbers) == 10 + 5 * colour);
@@ -139,4 +141,17 @@ TEST_CASE("before MPI starts and after it ends, calls throw and streams can stil
   CHECK_REFUSED(invalid_argument, "sum: MPI is not running", sd::sum(numbers));
   CHECK_REFUSED(invalid_argument, "exchange_halo: MPI is not running", numbers.exchange_halo());
   CHECK(has_part_of(numbers, counting(6)));
+}
+
+// It needs about 25 GiB of memory.
+TEST_CASE("a stream past 2^32 elements is filled, summed and collected", "[.][large]") {
+  const sd::Shape shape{5, (1 << 30) + 3};
+  std::vector<std::uint8_t> elements(world().rank == 0 ? shape.size() : 0);
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    elements[i] = static_cast<std::uint8_t>(i % 251);
+  }
+  const auto stream = split(shape, elements);
+  const std::uint64_t rest = shape.size() % 251;
+  CHECK(sd::sum(stream) == shape.size() / 251 * (251 * 250 / 2) + rest * (rest - 1) / 2);
+  CHECK(same(stream.collect(0), elements));
 }

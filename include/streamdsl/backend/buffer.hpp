@@ -33,6 +33,8 @@ class BufferList {
 // A backend derives from this, and takes the memory back in its destructor, even with work pending.
 class Buffer : public std::enable_shared_from_this<Buffer> {
  public:
+  bool is_split = false;  // It holds one rank's rows of an mpi::Stream.
+
   STREAMDSL_DETAIL_COLD Buffer(std::shared_ptr<Backend> backend, BufferList& list, std::uint64_t address,
                                std::uint64_t bytes)
       : backend_(std::move(backend)), address_(address), bytes_(bytes), list_(list) {

@@ -1,7 +1,7 @@
 // The leaves of an expression, and what every node offers.
 //
 // A node's type lowers to instructions at compile time, and its value binds their parameters at run time. Both visit
-// the operands in one order.
+// the operands in one order. An inner node also has `for_each_operand`.
 #pragma once
 
 #include <concepts>
@@ -49,7 +49,7 @@ concept Node = requires(const X& node, Call& call, Axes& shape) {
   node.bind(call, shape);
 };
 
-// A tree that reads a stream whose rows are split over processes. Its inner nodes have `for_each_operand`.
+// A tree that reads a stream whose rows are split over processes.
 template <class X>
 concept SplitNode = Node<X> && X::is_split;
 

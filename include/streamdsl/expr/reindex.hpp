@@ -62,6 +62,8 @@ struct Resized : Expression<ElementOf<Lowered<Source>>, Source::rank> {
     }
     call.broadcast(shape, extents);
   }
+
+  void for_each_operand(const auto& visit) const { visit(source); }
 };
 
 template <Node Source, Node... Indices>
@@ -97,7 +99,8 @@ struct Gathered : Expression<ElementOf<Lowered<Source>>, Operands<Indices...>::r
 template <Lazy Source>
 constexpr void require_whole_source() {
   static_assert(!Split<Source>,
-                "streamdsl: sd::gather and sd::resized cannot read other ranks' rows; pass local() or with_halo()");
+                "streamdsl: sd::gather and sd::resized cannot read other ranks' rows; give every rank the source in "
+                "an sd::Stream, or use local() for the source, the indices and the result alike");
 }
 
 }  // namespace detail

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <new>
 #include <optional>
 #include <string>
@@ -18,6 +19,13 @@
 #include "streamdsl/mpi/communicator.hpp"
 
 namespace streamdsl::detail::mpi {
+
+inline std::uint64_t hash_text(std::string_view text, std::uint64_t hash = 0) {
+  for (const char letter : text) {
+    hash = ir::mix(hash, static_cast<unsigned char>(letter));
+  }
+  return hash;
+}
 
 // Each rank does its own part under `attempt`, and states what it takes the call to be. `reach` then gathers one
 // record from each. Every kind of call sends the same record, so even ranks that are in different calls meet.
@@ -45,6 +53,8 @@ class Agreement {
       failure_ = error;
     } catch (const std::bad_alloc&) {
       failure_.emplace(ErrorCode::out_of_memory, concat({prefix, call_, ": the host is out of memory; free some"}));
+    } catch (const std::exception& error) {  // From a lambda with captures, which runs on the host.
+      failure_.emplace(ErrorCode::invalid_argument, concat({prefix, call_, ": ", error.what()}));
     }
   }
 
@@ -64,7 +74,7 @@ class Agreement {
       throw_own_failure();
       return;
     }
-    Record own{signature(), failure_.has_value(), value != nullptr, {}};
+    Record own{hash_text(terms_, hash_text(call_)), failure_.has_value(), value != nullptr, {}};
     if (value != nullptr && bytes <= sizeof own.value) {
       std::memcpy(own.value, value, bytes);
     }
@@ -96,16 +106,6 @@ class Agreement {
     std::byte value[22];
   };
   static_assert(sizeof(Record) == 32, "docs/mpi.md states the size");
-
-  [[nodiscard]] std::uint64_t signature() const {
-    std::uint64_t hash = 0;
-    for (const std::string_view text : {std::string_view(call_), std::string_view(terms_)}) {
-      for (const char letter : text) {
-        hash = ir::mix(hash, static_cast<unsigned char>(letter));
-      }
-    }
-    return hash;
-  }
 
   void gather(const void* own, std::size_t bytes, void* all) const {
     const int count = static_cast<int>(bytes);

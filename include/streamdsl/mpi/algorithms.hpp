@@ -49,7 +49,7 @@ class Fold {
       : name_(name),
         x_(x),
         out_(out),
-        communicator_(communicator_of(name, to_node(x), out != nullptr ? out->communicator : nullptr)),
+        communicator_(survey_of(name, to_node(x), out != nullptr ? Layout(*out) : Layout()).layout.communicator),
         agreement_(*communicator_, name) {}
 
   template <class Identity>
@@ -94,6 +94,10 @@ class Fold {
   }
 
   void bind_source() {
+    if (out_ != nullptr && !out_->communicator) {
+      refuse_placeholder(name_);
+    }
+    check_leaves(name_, to_node(x_), *communicator_);
     source_.emplace(name_, x_, out_ != nullptr ? &out_->backend() : nullptr, [&](const Axes& shape) {
       if (out_ != nullptr) {
         check_same_length(name_, out_->shape(), shape);
@@ -123,13 +127,13 @@ class Fold {
 template <class X>
 struct Collective {
   static Axes shape(const char* name, const X& x) {
-    const auto communicator = mpi::communicator_of(name, to_node(x));
-    if (!mpi::has_unsplit_shape(to_node(x))) {
-      return shape_of(name, x);
-    }
+    const mpi::Survey survey = mpi::survey_of(name, to_node(x));
     Axes agreed;
-    mpi::Agreement agreement(*communicator, name);
-    agreement.attempt([&] { agreed = shape_of(name, x); });
+    mpi::Agreement agreement(*survey.layout.communicator, name);
+    agreement.attempt([&] {
+      mpi::check_leaves(name, to_node(x), *survey.layout.communicator);
+      agreed = shape_of(name, x);
+    });
     agreement.insist_on(agreed, sizeof(ElementOf<X>));
     agreement.reach();
     return agreed;
@@ -150,9 +154,7 @@ struct Collective {
     require_flat_source<Output>();
     require_flat_source<X>();
     if constexpr (writable) {
-      const mpi::Slab& slab = slab_of(out);
-      static_cast<void>(slab.checked_communicator(name));
-      mpi::Fold<ElementOf<Output>, X, Operator>(name, x, &slab).scan(identity, op, inclusive);
+      mpi::Fold<ElementOf<Output>, X, Operator>(name, x, &slab_of(out)).scan(identity, op, inclusive);
     }
   }
 };

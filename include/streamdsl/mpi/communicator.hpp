@@ -57,13 +57,14 @@ class Communicator {
     int found = 0;
     check(MPI_Comm_get_attr(original, attribute_key(), &kept, &found), "MPI_Comm_get_attr");
     if (found == 0) {
-      auto fresh = std::make_unique<Kept>(std::make_shared<const Communicator>(original));
+      auto fresh = std::make_unique<Kept>(std::make_shared<Communicator>(original));
       check(MPI_Comm_set_attr(original, attribute_key(), fresh.get()), "MPI_Comm_set_attr");
       kept = fresh.release();
     }
     return *kept;
   }
 
+  // MPI_COMM_NULL once the user has freed it.
   [[nodiscard]] MPI_Comm original() const { return original_; }
   [[nodiscard]] MPI_Comm handle() const { return handle_; }
   [[nodiscard]] int rank() const { return rank_; }
@@ -73,13 +74,13 @@ class Communicator {
   [[nodiscard]] int rank_on_node() const { return rank_on_node_; }
 
  private:
-  using Kept = std::shared_ptr<const Communicator>;
+  using Kept = std::shared_ptr<Communicator>;
 
   static void require_usable(const char* call, MPI_Comm original) {
     require_running(call);
     if (original == MPI_COMM_NULL) {
       fail(ErrorCode::invalid_argument,
-           {call, ": the communicator is MPI_COMM_NULL; make the call only on the ranks that belong to it"});
+           {call, ": the communicator is MPI_COMM_NULL; pass one that this rank belongs to and has not freed"});
     }
     int joins_two_groups = 0;
     check(MPI_Comm_test_inter(original, &joins_two_groups), "MPI_Comm_test_inter");
@@ -92,7 +93,8 @@ class Communicator {
   STREAMDSL_DETAIL_EXPORT static int attribute_key() {
     static const int key = [] {
       const auto forget = [](MPI_Comm /*communicator*/, int /*key*/, void* kept, void* /*state*/) -> int {
-        delete static_cast<Kept*>(kept);
+        const std::unique_ptr<Kept> owned(static_cast<Kept*>(kept));
+        (*owned)->original_ = MPI_COMM_NULL;
         return MPI_SUCCESS;
       };
       int made = MPI_KEYVAL_INVALID;

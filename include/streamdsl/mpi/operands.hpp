@@ -1,8 +1,6 @@
 // A split stream as a leaf of an expression, and the rules for a tree that has such leaves.
 #pragma once
 
-#include <memory>
-
 #include "streamdsl/expr/node.hpp"
 #include "streamdsl/mpi/slab.hpp"
 
@@ -13,48 +11,64 @@ template <Storable T, int N>
 struct SplitLeaf : StreamLeaf<T, N> {
   static constexpr bool is_split = true;
 
-  std::shared_ptr<const Communicator> communicator;
+  Layout layout;
 };
 
-// Visits the split leaves, and the largest subtrees that have none.
 template <Node X>
 void for_each_leaf(const X& node, const auto& visit) {
-  if constexpr (SplitNode<X> && !requires { node.communicator; }) {
+  if constexpr (requires { node.for_each_operand([](const auto& /*operand*/) {}); }) {
     node.for_each_operand([&](const auto& operand) { mpi::for_each_leaf(operand, visit); });
   } else {
     visit(node);
   }
 }
 
-// That of the tree's split streams, and of the destination if there is one.
+// What a tree's leaves say before they are bound. It is the same on all ranks.
+struct Survey {
+  Layout layout;  // That of the destination, or else of the first split leaf with the widest halo of any.
+  // The ranks compared their split streams when they made them. With those alone, on the same devices, binding fails on
+  // all ranks or on none.
+  bool ends_alike = true;
+};
+
 template <Node Root>
-std::shared_ptr<const Communicator> communicator_of(const char* call, const Root& root,
-                                                    std::shared_ptr<const Communicator> found = nullptr) {
+Survey survey_of(const char* call, const Root& root, const Layout& destination = {}) {
+  Survey survey{destination};
+  mpi::for_each_leaf(root, [&]<class Leaf>(const Leaf& leaf) {
+    if constexpr (!SplitNode<Leaf>) {
+      survey.ends_alike = survey.ends_alike && Leaf::rank == 0;
+    } else if (!survey.layout.communicator) {
+      survey.layout = leaf.layout;
+    } else if (leaf.layout.communicator == survey.layout.communicator) {
+      survey.ends_alike = survey.ends_alike && leaf.layout.devices == survey.layout.devices;
+      survey.layout.halo = destination.communicator ? destination.halo : most(survey.layout.halo, leaf.layout.halo);
+    }
+  });
+  if (!survey.layout.communicator) {
+    refuse_placeholder(call);
+  }
+  return survey;
+}
+
+template <Node Root>
+void check_leaves(const char* call, const Root& root, const Communicator& communicator) {
   mpi::for_each_leaf(root, [&]<class Leaf>(const Leaf& leaf) {
     if constexpr (SplitNode<Leaf>) {
-      if (!leaf.communicator) {
+      if (!leaf.layout.communicator) {
         refuse_placeholder(call);
-      } else if (!found) {
-        found = leaf.communicator;
-      } else if (found != leaf.communicator) {
+      } else if (leaf.layout.communicator.get() != &communicator) {
         fail(ErrorCode::invalid_argument,
              {call, ": its mpi::Streams have different communicators; construct them with the same one"});
       }
+    } else if constexpr (requires { leaf.window; }) {
+      if (leaf.window.buffer && leaf.window.buffer->is_split) {
+        fail(ErrorCode::invalid_argument,
+             {call,
+              ": a view of one rank's rows meets a whole mpi::Stream; use views for the operands and the result "
+              "alike, as in y.local() = 2 * x.local()"});
+      }
     }
   });
-  if (!found) {
-    refuse_placeholder(call);
-  }
-  return found;
-}
-
-// Whether the tree has a shape that the ranks have never compared.
-template <Node Root>
-bool has_unsplit_shape(const Root& root) {
-  bool found = false;
-  mpi::for_each_leaf(root,
-                     [&]<class Leaf>(const Leaf& /*leaf*/) { found = found || (!SplitNode<Leaf> && Leaf::rank != 0); });
-  return found;
 }
 
 // Broadcasting a split stream's only row would read it from another rank.

@@ -1,9 +1,11 @@
 // One rank's part of a split stream, whatever its element type.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "streamdsl/algorithm/source.hpp"
 #include "streamdsl/mpi/communicator.hpp"
@@ -38,27 +40,33 @@ Index<N> corner(std::int64_t row, const Axes& rest) {
        {call, ": this mpi::Stream has no communicator, as it was default-constructed or moved from; assign one to it"});
 }
 
-struct Slab {
+// What all ranks know alike of a split stream, besides its shape.
+struct Layout {
   std::shared_ptr<const Communicator> communicator;  // Null in a placeholder, which has no storage either.
-  Rows rows;
+  std::uint64_t devices = 0;                         // A hash of every rank's device.
   std::int64_t halo = 0;
+};
+
+struct Slab : Layout {
+  Rows rows;
   // Has the whole stream's shape, and addresses that hold only for this rank's rows and halos.
   Window whole;
 
   // The contents are unspecified.
-  STREAMDSL_DETAIL_COLD static Slab allocate(std::shared_ptr<const Communicator> communicator, Backend& backend,
-                                             std::int64_t element_size, const Axes& shape, std::int64_t halo) {
-    const Rows rows = own_rows(*communicator, shape);
-    if (halo < 0 || halo > (max_extent - rows.count()) / 2) {
-      fail(ErrorCode::invalid_argument, {"mpi::Stream: a halo of ", halo, " around ", rows.count(),
+  STREAMDSL_DETAIL_COLD static Slab allocate(const Layout& layout, Backend& backend, std::int64_t element_size,
+                                             const Axes& shape) {
+    const Rows rows = own_rows(*layout.communicator, shape);
+    if (layout.halo < 0 || layout.halo > (max_extent - rows.count()) / 2) {
+      fail(ErrorCode::invalid_argument, {"mpi::Stream: a halo of ", layout.halo, " around ", rows.count(),
                                          " rows is not valid; keep it at least 0, and the total below 2^31"});
     }
     Axes stored = shape;
-    stored[0] = rows.count() + 2 * halo;
+    stored[0] = rows.count() + 2 * layout.halo;
     check_size(stored);
-    Slab slab{std::move(communicator), rows, halo, allocate_window(backend, element_size, stored)};
+    Slab slab{layout, rows, allocate_window(backend, element_size, stored)};
+    slab.whole.buffer->is_split = true;
     slab.whole.region.extents = shape;
-    slab.whole.region.address -= slab.bytes_before(rows.first - halo);
+    slab.whole.region.address -= slab.bytes_before(rows.first - layout.halo);
     return slab;
   }
 
@@ -98,6 +106,12 @@ struct Slab {
     if (const Window to = window(some); to.bytes() != 0) {
       backend().upload(*to.buffer, to.byte_offset(), from, to.bytes());
     }
+  }
+
+  void zero_halos() const {
+    const std::vector<std::byte> zeros(static_cast<std::size_t>(bytes_in({0, halo})));
+    upload({rows.first - halo, rows.first}, zeros.data());
+    upload({rows.end, rows.end + halo}, zeros.data());
   }
 
   void download(const Rows& some, void* to) const {

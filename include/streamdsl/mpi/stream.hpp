@@ -7,13 +7,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "streamdsl/algorithm/output.hpp"
 #include "streamdsl/mpi/assign.hpp"
-#include "streamdsl/mpi/device.hpp"
+#include "streamdsl/mpi/construct.hpp"
 #include "streamdsl/mpi/halo.hpp"
 #include "streamdsl/mpi/transfer.hpp"
 #include "streamdsl/stream/stream.hpp"
@@ -38,22 +39,16 @@ class Stream : public Expression<T, N> {
   /// A placeholder, which takes the communicator and the device of whatever is assigned to it.
   Stream() noexcept = default;
 
-  /// Zeros, on mpi::default_device(communicator). The shape is that of the whole stream.
-  Stream(MPI_Comm communicator, const Shape<N>& shape, std::int64_t halo = 0) {
-    construct(communicator, shape, halo, detail::mpi::device_for);
-  }
+  /// Zeros, by default on mpi::default_device(communicator). The shape is that of the whole stream.
+  Stream(MPI_Comm communicator, const Shape<N>& shape, std::int64_t halo = 0, const std::optional<Device>& device = {})
+      : slab_(detail::mpi::construct_zeros(communicator, axes_of(shape), sizeof(T), halo, device)) {}
 
-  Stream(MPI_Comm communicator, const Shape<N>& shape, std::int64_t halo, const Device& device) {
-    construct(communicator, shape, halo, [&](const detail::mpi::Communicator& /*own*/) { return device; });
-  }
+  Stream(MPI_Comm communicator, std::integral auto count, std::int64_t halo = 0,
+         const std::optional<Device>& device = {}) requires(N == 1)
+      : slab_(
+            detail::mpi::construct_zeros(communicator, {1, {detail::to_coordinate(count)}}, sizeof(T), halo, device)) {}
 
-  Stream(MPI_Comm communicator, std::integral auto count, std::int64_t halo = 0) requires(N == 1)
-      : Stream(communicator, Shape<1>(count), halo) {}
-
-  Stream(MPI_Comm communicator, std::integral auto count, std::int64_t halo, const Device& device) requires(N == 1)
-      : Stream(communicator, Shape<1>(count), halo, device) {}
-
-  /// Evaluates an expression of mpi::Streams. The result has no halo.
+  /// Evaluates an expression of mpi::Streams. Its halos are as wide as their widest, and are zeros.
   template <detail::Split X>
   Stream(const X& x) requires(detail::rank_of<X> == N && !std::derived_from<X, Stream>) {
     *this = x;
@@ -62,10 +57,8 @@ class Stream : public Expression<T, N> {
   /// A deep copy, halos included.
   Stream(const Stream& other) : Expression<T, N>() {
     if (const Slab& from = other.slab_; from.communicator) {
-      allocate(
-          from.communicator, other.shape(), from.halo,
-          [&](const detail::mpi::Communicator& /*own*/) { return other.device(); },
-          [&] { detail::copy_whole(slab_.with_halo(), from.with_halo()); });
+      slab_ = detail::mpi::construct(from, from.shape(), sizeof(T), other.device(),
+                                     [&](const Slab& to) { detail::copy_whole(to.with_halo(), from.with_halo()); });
     }
   }
 
@@ -102,7 +95,7 @@ class Stream : public Expression<T, N> {
   [[nodiscard]] Device device() const { return local().device(); }
   [[nodiscard]] std::int64_t halo() const { return slab_.halo; }
 
-  /// The one that it was constructed with, or MPI_COMM_NULL for a placeholder.
+  /// The one that it was constructed with, or MPI_COMM_NULL if that has been freed or this is a placeholder.
   [[nodiscard]] MPI_Comm communicator() const {
     return slab_.communicator ? slab_.communicator->original() : MPI_COMM_NULL;
   }
@@ -175,28 +168,11 @@ class Stream : public Expression<T, N> {
   // For the library's own calls.
   friend Slab& slab_of(Stream& stream) { return stream.slab_; }
   friend detail::mpi::SplitLeaf<T, N> leaf_of(const Stream& stream) {
-    return {{{}, stream.slab_.whole}, stream.slab_.communicator};
+    return {{{}, stream.slab_.whole}, detail::mpi::Layout(stream.slab_)};
   }
 
  private:
-  static Slab nothing() noexcept { return {nullptr, {}, 0, {nullptr, {0, sizeof(T), {N, {}}, {}}}}; }
-
-  void construct(MPI_Comm communicator, const Shape<N>& shape, std::int64_t halo, const auto& choose_device) {
-    allocate(detail::mpi::Communicator::of("mpi::Stream", communicator), shape, halo, choose_device,
-             [&] { slab_.backend().zero(*slab_.whole.buffer); });
-  }
-
-  void allocate(const std::shared_ptr<const detail::mpi::Communicator>& communicator, const Shape<N>& shape,
-                std::int64_t halo, const auto& choose_device, const auto& initialise) {
-    detail::mpi::Agreement agreement(*communicator, "mpi::Stream");
-    agreement.insist_on(axes_of(shape), sizeof(T));
-    agreement.insist_on({" with a halo of ", halo});
-    agreement.attempt([&] {
-      slab_ = Slab::allocate(communicator, backend_of(choose_device(*communicator)), sizeof(T), axes_of(shape), halo);
-      initialise();
-    });
-    agreement.reach();
-  }
+  static Slab nothing() noexcept { return {{}, {}, {nullptr, {0, sizeof(T), {N, {}}, {}}}}; }
 
   Slab slab_ = nothing();
 };
