@@ -29,3 +29,29 @@ TEST_CASE("a value equals itself") {
   const auto differs = [](auto element, auto word) { return element + (word != word) + ((word > 0) ^ (word > 0)); };
   CHECK(sd::eval(sd::map(differs, sd::Stream<int>{1, 2}, 5)).to_vector() == std::vector<int>{1, 2});
 }
+
+TEST_CASE("a 64-bit value that fits an int keeps its sign when it is scaled by 2^31") {
+  constexpr auto scale = sd::kernel(
+      [](sd::Instance it, sd::In<int> narrow, sd::In<std::int64_t> wide, sd::Scatter<std::int64_t, 2> results) {
+        constexpr std::int64_t factor = std::int64_t{1} << 31;
+        const auto count = it.var(std::int64_t{31});
+        const auto multiplier = it.var(factor);
+        const sd::Value<std::int64_t> sources[] = {sd::cast<std::int64_t>(narrow), sd::cast<std::int64_t>(it.extent(0)),
+                                                   wide >> 32, wide << 32 >> 32, wide & 0xff};
+        for (int row = 0; row < 5; ++row) {
+          results(row, 0) = sources[row] << 31;
+          results(row, 1) = sources[row] << count;
+          results(row, 2) = sources[row] * factor;
+          results(row, 3) = multiplier * sources[row];
+          results(row, 4) = (sources[row] << 30) * 2;
+          results(row, 5) = sources[row] << 32 >> 1;
+        }
+      });
+  sd::Stream<std::int64_t, 2> results(sd::Shape{5, 6});
+  scale(sd::Stream<int>{-98}, sd::Stream<std::int64_t>{0x7'ffff'fffd}, results);
+  std::vector<std::int64_t> expected;
+  for (const std::int64_t source : {-98, 1, 7, -3, 0xfd}) {
+    expected.insert(expected.end(), 6, source * 0x8000'0000);
+  }
+  CHECK(results.to_vector() == expected);
+}

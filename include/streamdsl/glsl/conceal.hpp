@@ -2,6 +2,7 @@
 //
 // NVIDIA 580 goes wrong with values that it knows to be narrower than their type: bools, small integers, and the low
 // word of a 64-bit one. It saturates the low word of a float that became 64 bits, and finds a value unequal to itself.
+// When it multiplies a widened int32 by 2^31, or shifts it by 31, it takes that factor for -2^31.
 //
 // Lavapipe gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22
 // misorders a widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of
@@ -33,7 +34,8 @@ STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text valu
 
 constexpr bool is_fragile_conversion(Type to, Type from) {
   const bool narrows_word = !is_float(from) && size_of(from) == 8 && size_of(to) < 8;
-  return size_of(from) < 4 || narrows_word || (is_float(from) && !is_float(to) && size_of(to) == 8);
+  const bool widens_int = from == Type::i32 && !is_float(to) && size_of(to) == 8;
+  return size_of(from) < 4 || widens_int || narrows_word || (is_float(from) && !is_float(to) && size_of(to) == 8);
 }
 
 constexpr bool is_float_arithmetic(const ir::Instruction& instruction) {
