@@ -233,14 +233,6 @@ struct Interpreter {
     }
   }
 
-  [[nodiscard]] ir::Id opener_of(ir::Id end) const {
-    for (int depth = 1; depth > 0;) {
-      const Op op = program->code[--end].op;
-      depth += op == Op::loop_end ? 1 : is_loop(op) ? -1 : 0;
-    }
-    return end;
-  }
-
   STREAMDSL_DETAIL_COLD void enter_or_skip(ir::Id loop) {
     const ir::Instruction& header = program->code[loop];
     const std::uint64_t enters = header.op == Op::loop_begin
@@ -258,7 +250,7 @@ struct Interpreter {
       values[id] = operand(instruction, 0);
       enter_or_skip(id);
     } else if (op == Op::loop_end) {
-      const ir::Id loop = opener_of(id);
+      const ir::Id loop = program->opener_of(id);
       ++values[loop];  // A counter is below its end, so this cannot wrap.
       enter_or_skip(loop);
     } else if (is_jump(op)) {

@@ -170,8 +170,8 @@ class FunctionWriter {
             "; ++v", id, ") {"});
     } else if (opens_block(op)) {
       line({"if (", operands[0], op == Op::if_begin ? ") {" : ") do {"});
-    } else if (op == Op::loop_end && opener_of(id).op == Op::loop_begin) {
-      line({"} while (", text(opener_of(id).operands[0]), ");"});
+    } else if (op == Op::loop_end && program_.code[program_.opener_of(id)].op == Op::loop_begin) {
+      line({"} while (", text(program_.code[program_.opener_of(id)].operands[0]), ");"});
     } else if (op == Op::barrier) {
       line({follows_scatter(id) ? "groupMemoryBarrier(); barrier();" : "barrier();"});
     } else if (is_jump(op)) {
@@ -180,14 +180,6 @@ class FunctionWriter {
       line({op == Op::else_begin ? "} else {" : "}"});
     }
     depth_ += opens_block(op) || op == Op::else_begin ? 1U : 0U;
-  }
-
-  [[nodiscard]] const ir::Instruction& opener_of(ir::Id end) const {
-    for (int depth = 1; depth > 0;) {
-      const Op op = program_.code[--end].op;
-      depth += op == Op::loop_end ? 1 : is_loop(op) ? -1 : 0;
-    }
-    return program_.code[end];
   }
 
   // GLSL's barrier orders shared memory only. Ordering buffers too is dear, so it is left out when no access to a

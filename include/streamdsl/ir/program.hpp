@@ -69,6 +69,15 @@ struct Program {
   [[nodiscard]] constexpr const Instruction* begin() const { return code; }
   [[nodiscard]] constexpr const Instruction* end() const { return code + size; }
 
+  // The instruction that begins the loop which `end` closes.
+  [[nodiscard]] constexpr Id opener_of(Id end) const {
+    for (int depth = 1; depth > 0;) {
+      const Op op = code[--end].op;
+      depth += op == Op::loop_end ? 1 : is_loop(op) ? -1 : 0;
+    }
+    return end;
+  }
+
   [[nodiscard]] constexpr bool contains(Op op, Id first, Id last) const {
     for (Id id = first; id < last; ++id) {
       if (code[id].op == op) {
