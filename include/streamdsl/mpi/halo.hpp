@@ -4,12 +4,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <utility>
 #include <vector>
 
 #include "streamdsl/backend/recorder.hpp"
-#include "streamdsl/cpu/parallel.hpp"
 #include "streamdsl/mpi/agreement.hpp"
 #include "streamdsl/mpi/messages.hpp"
 #include "streamdsl/mpi/slab.hpp"
@@ -77,7 +75,7 @@ class HaloExchange {
     // The device works while the host waits.
     slab_.backend().flush();
     messages_.wait();
-    const std::byte* next = incoming_->data();
+    const std::byte* next = incoming_;
     for (const HaloPiece& piece : pieces_) {
       if (piece.owner != rank_) {
         slab_.upload(piece.target, next);
@@ -98,13 +96,13 @@ class HaloExchange {
       return;
     }
     Backend& backend = slab_.backend();
-    incoming_.emplace(received);
-    outgoing_ = backend.allocate_on_host(static_cast<std::uint64_t>(sent));
-    std::uint64_t next = outgoing_.buffer->address();
+    host_ = backend.allocate_on_host(static_cast<std::uint64_t>(sent + received));
+    incoming_ = static_cast<std::byte*>(host_.data) + sent;
+    std::uint64_t next = host_.buffer->address();
     for (const HaloPiece& piece : pieces_) {
       if (piece.reader != rank_) {
         const Window from = slab_.window(piece.source);
-        copy({outgoing_.buffer, Region::dense(next, from.region.element_size, from.region.extents)}, from);
+        copy({host_.buffer, Region::dense(next, from.region.element_size, from.region.extents)}, from);
         next += from.bytes();
       }
     }
@@ -112,11 +110,11 @@ class HaloExchange {
   }
 
   void post() {
-    if (!incoming_) {
+    if (incoming_ == nullptr) {
       return;
     }
-    std::byte* into = incoming_->data();
-    const auto* from = static_cast<const std::byte*>(outgoing_.data);
+    std::byte* into = incoming_;
+    const auto* from = static_cast<const std::byte*>(host_.data);
     for (const HaloPiece& piece : pieces_) {
       const std::int64_t bytes = slab_.bytes_in(piece.source);
       if (piece.owner != rank_) {
@@ -130,8 +128,8 @@ class HaloExchange {
   Slab slab_;
   int rank_;
   std::vector<HaloPiece> pieces_;
-  HostBuffer outgoing_{};
-  std::optional<cpu::Scratch> incoming_;
+  HostBuffer host_{};  // The outgoing rows, and then the incoming. It is pooled, so its pages are mapped already.
+  std::byte* incoming_ = nullptr;
   Messages messages_;  // Last, so that it completes before the memory goes.
 };
 
