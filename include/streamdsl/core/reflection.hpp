@@ -24,7 +24,8 @@ struct Reflection {};
 template <class T, int N>
 struct Reflection<Vec<T, N>> {
   static constexpr std::size_t count = N;
-  static constexpr std::size_t offsets[] = {0, sizeof(T), 2 * sizeof(T), 3 * sizeof(T)};
+  // clang cannot index it in a template argument unless the bound is stated.
+  static constexpr std::size_t offsets[4] = {0, sizeof(T), 2 * sizeof(T), 3 * sizeof(T)};
 
   template <template <class> class Wrap>
   using Members = Components<N, Wrap<T>>;
