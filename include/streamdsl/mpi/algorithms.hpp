@@ -49,7 +49,7 @@ class Fold {
       : name_(name),
         x_(x),
         out_(out),
-        communicator_(survey_of(name, to_node(x), out != nullptr ? Layout(*out) : Layout()).layout.communicator),
+        communicator_(survey_of(name, to_node(x), out != nullptr ? out->layout : Layout()).layout.communicator),
         agreement_(*communicator_, name) {}
 
   template <class Identity>
@@ -94,7 +94,7 @@ class Fold {
   }
 
   void bind_source() {
-    if (out_ != nullptr && !out_->communicator) {
+    if (out_ != nullptr && !out_->layout.communicator) {
       refuse_placeholder(name_);
     }
     check_leaves(name_, to_node(x_), *communicator_);

@@ -11,7 +11,7 @@ namespace streamdsl::detail::mpi {
 
 // As a stream does, a slab takes the shape of an expression of its own rank.
 inline bool takes_shape(const Slab& destination, const Axes& shape) {
-  return shape.rank == destination.shape().rank && (shape != destination.shape() || !destination.communicator);
+  return shape.rank == destination.shape().rank && (shape != destination.shape() || !destination.layout.communicator);
 }
 
 inline namespace STREAMDSL_DETAIL_ISA {
@@ -20,7 +20,7 @@ inline namespace STREAMDSL_DETAIL_ISA {
 template <Storable T, int N, Node Root>
 void assign_rows(const char* name, Slab& destination, const Root& root, Destination kind = Destination::fixed) {
   if constexpr (check_assignable<T, Root>()) {
-    const Survey survey = survey_of(name, root, destination);
+    const Survey survey = survey_of(name, root, destination.layout);
     const Communicator& communicator = *survey.layout.communicator;
     CallOf<1 + Root::parameter_count> call(name);
     Slab fresh;

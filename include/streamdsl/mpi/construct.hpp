@@ -31,13 +31,13 @@ Slab construct(const Layout& layout, const Axes& shape, std::int64_t element_siz
     initialise(slab);
   });
   agreement.reach_sharing(&own_device, sizeof own_device);
-  slab.devices = 0;
+  slab.layout.devices = 0;
   for (int rank = 0; rank < communicator.size(); ++rank) {
     std::uint64_t theirs = own_device;
     if (rank != communicator.rank()) {
       std::memcpy(&theirs, agreement.value_from(rank), sizeof theirs);
     }
-    slab.devices = ir::mix(slab.devices, theirs);
+    slab.layout.devices = ir::mix(slab.layout.devices, theirs);
   }
   return slab;
 }

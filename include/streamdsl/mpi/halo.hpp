@@ -20,14 +20,14 @@ class HaloExchange {
   using Copy = void (*)(Window to, const Window& from);
 
   HaloExchange(Slab slab, Edges edges, Copy copy)
-      : slab_(std::move(slab)), rank_(slab_.checked_communicator(name).rank()), messages_(*slab_.communicator) {
-    Agreement agreement(*slab_.communicator, name);
+      : slab_(std::move(slab)), rank_(slab_.checked_communicator(name).rank()), messages_(*slab_.layout.communicator) {
+    Agreement agreement(*slab_.layout.communicator, name);
     agreement.insist_on(slab_.shape(), slab_.whole.region.element_size);
     agreement.insist_on(
-        {" with a halo of ", slab_.halo, edges == Edges::fixed ? " and fixed" : " and periodic", " edges"});
+        {" with a halo of ", slab_.layout.halo, edges == Edges::fixed ? " and fixed" : " and periodic", " edges"});
     agreement.attempt([&] {
       refuse_while_recording(name);
-      pieces_ = halo_pieces(slab_.partition(), slab_.halo, edges, rank_);
+      pieces_ = halo_pieces(slab_.partition(), slab_.layout.halo, edges, rank_);
       stage(copy);
     });
     agreement.reach();
@@ -45,9 +45,9 @@ class HaloExchange {
     Rows ready{0, own.count()};
     for (const HaloPiece& piece : pieces_) {
       if (piece.owner != rank_ && piece.target.first < own.first) {
-        ready.first = least(slab_.halo, own.count());
+        ready.first = least(slab_.layout.halo, own.count());
       } else if (piece.owner != rank_) {
-        ready.end = own.count() - slab_.halo;
+        ready.end = own.count() - slab_.layout.halo;
       }
     }
     return {ready.first, most(ready.first, ready.end)};

@@ -47,7 +47,8 @@ struct Layout {
   std::int64_t halo = 0;
 };
 
-struct Slab : Layout {
+struct Slab {
+  Layout layout;
   Rows rows;
   // Has the whole stream's shape, and addresses that hold only for this rank's rows and halos.
   Window whole;
@@ -72,13 +73,13 @@ struct Slab : Layout {
 
   [[nodiscard]] const Axes& shape() const { return whole.region.extents; }
   [[nodiscard]] Backend& backend() const { return *whole.backend(); }
-  [[nodiscard]] Partition partition() const { return {shape()[0], communicator->size()}; }
+  [[nodiscard]] Partition partition() const { return {shape()[0], layout.communicator->size()}; }
 
   [[nodiscard]] const Communicator& checked_communicator(const char* call) const {
-    if (!communicator) {
+    if (!layout.communicator) {
       refuse_placeholder(call);
     }
-    return *communicator;
+    return *layout.communicator;
   }
 
   // It wraps around for a negative row, as the address that it is added to may have.
@@ -100,7 +101,7 @@ struct Slab : Layout {
   }
 
   [[nodiscard]] Window local() const { return window(rows); }
-  [[nodiscard]] Window with_halo() const { return window({rows.first - halo, rows.end + halo}); }
+  [[nodiscard]] Window with_halo() const { return window({rows.first - layout.halo, rows.end + layout.halo}); }
 
   void upload(const Rows& some, const void* from) const {
     if (const Window to = window(some); to.bytes() != 0) {
@@ -109,9 +110,9 @@ struct Slab : Layout {
   }
 
   void zero_halos() const {
-    const std::vector<std::byte> zeros(static_cast<std::size_t>(bytes_in({0, halo})));
-    upload({rows.first - halo, rows.first}, zeros.data());
-    upload({rows.end, rows.end + halo}, zeros.data());
+    const std::vector<std::byte> zeros(static_cast<std::size_t>(bytes_in({0, layout.halo})));
+    upload({rows.first - layout.halo, rows.first}, zeros.data());
+    upload({rows.end, rows.end + layout.halo}, zeros.data());
   }
 
   void download(const Rows& some, void* to) const {

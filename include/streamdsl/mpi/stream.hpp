@@ -56,8 +56,8 @@ class Stream : public Expression<T, N> {
 
   /// A deep copy, halos included.
   Stream(const Stream& other) : Expression<T, N>() {
-    if (const Slab& from = other.slab_; from.communicator) {
-      slab_ = detail::mpi::construct(from, from.shape(), sizeof(T), other.device(),
+    if (const Slab& from = other.slab_; from.layout.communicator) {
+      slab_ = detail::mpi::construct(from.layout, from.shape(), sizeof(T), other.device(),
                                      [&](const Slab& to) { detail::copy_whole(to.with_halo(), from.with_halo()); });
     }
   }
@@ -74,7 +74,8 @@ class Stream : public Expression<T, N> {
 
   /// Likewise, so the width of the halo stays. Only a placeholder becomes a full copy.
   Stream& operator=(const Stream& other) {
-    return slab_.communicator && other.slab_.communicator ? operator=<Stream>(other) : *this = Stream(other);
+    return slab_.layout.communicator && other.slab_.layout.communicator ? operator=<Stream>(other)
+                                                                        : *this = Stream(other);
   }
 
   /// Takes the other stream's storage, halos, device and communicator.
@@ -93,11 +94,11 @@ class Stream : public Expression<T, N> {
   [[nodiscard]] std::int64_t extent(std::integral auto axis) const { return shape()[axis]; }
 
   [[nodiscard]] Device device() const { return local().device(); }
-  [[nodiscard]] std::int64_t halo() const { return slab_.halo; }
+  [[nodiscard]] std::int64_t halo() const { return slab_.layout.halo; }
 
   /// The one that it was constructed with, or MPI_COMM_NULL if that has been freed or this is a placeholder.
   [[nodiscard]] MPI_Comm communicator() const {
-    return slab_.communicator ? slab_.communicator->original() : MPI_COMM_NULL;
+    return slab_.layout.communicator ? slab_.layout.communicator->original() : MPI_COMM_NULL;
   }
 
   /// The number of this rank's first row in the whole stream.
@@ -168,7 +169,7 @@ class Stream : public Expression<T, N> {
   // For the library's own calls.
   friend Slab& slab_of(Stream& stream) { return stream.slab_; }
   friend detail::mpi::SplitLeaf<T, N> leaf_of(const Stream& stream) {
-    return {{{}, stream.slab_.whole}, detail::mpi::Layout(stream.slab_)};
+    return {{{}, stream.slab_.whole}, stream.slab_.layout};
   }
 
  private:
