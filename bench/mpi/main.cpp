@@ -61,7 +61,7 @@ class Tables {
   void measure_overhead() {
     print("\n| On one rank | Plain stream | mpi::Stream | Ratio | Target |\n|---|---|---|---|---|\n");
     const int side = is_gpu() ? 8192 : 2048;
-    const std::vector<float> start = random_floats(static_cast<std::size_t>(side * side));
+    const std::vector<float> start = random_floats(sd::Shape{side, side}.size());
     elementwise_overhead(start, true);
     stencil_overhead(side, start);
     elementwise_overhead(random_floats(1024), false);
@@ -71,7 +71,7 @@ class Tables {
     print("\n| Stencil | One rank | %d ranks | Speed-up | Target | With no overlap |\n|---|---|---|---|---|---|\n",
           ranks_);
     const int side = is_gpu() ? 16384 : 2048;
-    const std::vector<float> start = random_floats(rank_ == 0 ? static_cast<std::size_t>(side * side) : 0);
+    const std::vector<float> start = random_floats(rank_ == 0 ? sd::Shape{side, side}.size() : 0);
     const bool has_target = ranks_ == 2 && device_.is_cpu();
     scaling<heavy_rounds>("Bound by arithmetic", side, start, has_target ? 1.6 : 0);
     scaling<0>("Bound by memory", side, start, 0);
