@@ -127,7 +127,7 @@ TEST_CASE("argmin, argmax and filter reach past 2^32 elements", "[.large]") {
 
   const auto above = [&](int limit) { return sd::filter(bytes, [limit](auto byte) { return byte > limit; }); };
   CHECK(holds(above(100), {150, 200, 200}));
-  CHECK_REFUSED(invalid_argument, "filter ... 2^31 or more ... in parts", above(0));
+  CHECK_REFUSED(out_of_range, "filter ... 2^31 or more ... in parts", above(0));
 }
 
 TEST_CASE("reduce_into and histogram reach past 2^32 elements", "[.large]") {
