@@ -139,6 +139,8 @@ TEST_CASE("scatter refuses other shapes and overlaps, and changes nothing", "[sc
   CHECK_REFUSED(overlap, "scatter", sd::scatter(out, out, three, add));
   CHECK_REFUSED(overlap, "scatter", sd::scatter(out, three, out, add));
   CHECK_REFUSED(overlap, "scatter", sd::scatter(out.domain(0, 2), three, out.domain(1, 2), add));
+  const auto too_many = sd::resized(three.reshaped(sd::Shape{1, 3}), sd::Shape{1 << 16, 1 << 15});
+  CHECK_REFUSED(unsupported, "scatter ... 2^31 or more", sd::scatter(out, too_many, too_many, add));
   CHECK(holds(out, {2, 1, 0}));
 }
 
