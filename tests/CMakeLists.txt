@@ -28,6 +28,11 @@ foreach(area IN LISTS standalone_areas ITEMS examples mpi support)
   list(FILTER sources EXCLUDE REGEX "^${area}/")
 endforeach()
 
+# These are for a large GPU, and slow to compile with the sanitizers.
+if(STREAMDSL_SANITIZE)
+  list(FILTER sources EXCLUDE REGEX "/large\\.cpp$")
+endif()
+
 # The entry point and the backends, which the suite and the tests of MPI share.
 add_library(streamdsl_test_support OBJECT support/main.cpp support/backends.cpp)
 target_include_directories(streamdsl_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -10,7 +10,7 @@ namespace bench {
 namespace {
 
 template <class T>
-void with_streamdsl(Trial& trial) {
+void black_scholes_with_streamdsl(Trial& trial) {
   using Problem = BlackScholes<T>;
   static constexpr auto price =
       sd::kernel([](sd::In<T> spot, sd::In<T> strike, sd::In<T> years, sd::Out<T> call, sd::Out<T> put) {
@@ -51,7 +51,7 @@ void price_on_host(const BlackScholes<T>& problem, std::span<T> calls, std::span
 }
 
 template <class T>
-void with_openmp(Trial& trial) {
+void black_scholes_with_openmp(Trial& trial) {
   const BlackScholes<T> problem(trial);
   const std::span<T> calls = scratch<T>(problem.count, 0);
   const std::span<T> puts = scratch<T>(problem.count, 1);
@@ -59,11 +59,11 @@ void with_openmp(Trial& trial) {
   problem.check(trial, calls, puts);
 }
 
-const Workload in_float("black_scholes_float", with_streamdsl<float>, BlackScholes<float>::sweep);
-const Workload in_double("black_scholes_double", with_streamdsl<double>, BlackScholes<double>::sweep);
+const Workload in_float("black_scholes_float", black_scholes_with_streamdsl<float>, BlackScholes<float>::sweep);
+const Workload in_double("black_scholes_double", black_scholes_with_streamdsl<double>, BlackScholes<double>::sweep);
 
-const Peer float_peer("black_scholes_float", "OpenMP", with_openmp<float>, on_host, {.cpu = 4});
-const Peer double_peer("black_scholes_double", "OpenMP", with_openmp<double>, on_host);
+const Peer float_peer("black_scholes_float", "OpenMP", black_scholes_with_openmp<float>, on_host, {.cpu = 4});
+const Peer double_peer("black_scholes_double", "OpenMP", black_scholes_with_openmp<double>, on_host);
 
 }  // namespace
 

@@ -22,7 +22,7 @@ constexpr auto convolve =
       result = total;
     });
 
-void with_streamdsl(Trial& trial) {
+void convolution_with_streamdsl(Trial& trial) {
   const Convolution problem(trial);
   const sd::Stream<float, 2> image(sd::Shape{problem.side, problem.side}, problem.image, device_of(trial));
   const sd::Stream<float, 2> weights(sd::Shape{width, width}, problem.weights, device_of(trial));
@@ -52,15 +52,15 @@ void convolve_on_host(const Convolution& problem, std::span<float> result) {
   convolve_on_host(problem.image.data(), problem.weights.data(), result.data(), static_cast<int>(problem.side));
 }
 
-void with_openmp(Trial& trial) {
+void convolution_with_openmp(Trial& trial) {
   const Convolution problem(trial);
   const std::span<float> result = scratch<float>(problem.image.size());
   trial.measure(problem.work(), [&] { convolve_on_host(problem, result); });
   problem.check(trial, result);
 }
 
-const Workload workload("convolution", with_streamdsl, Convolution::sweep);
-const Peer peer("convolution", "OpenMP", with_openmp, on_host, {.cpu = 4});
+const Workload convolution_workload("convolution", convolution_with_streamdsl, Convolution::sweep);
+const Peer convolution_peer("convolution", "OpenMP", convolution_with_openmp, on_host, {.cpu = 4});
 
 }  // namespace
 

@@ -24,7 +24,7 @@ void for_each_entry(std::size_t side, std::size_t row, const auto& visit) {
   }
 }
 
-void with_streamdsl(Trial& trial) {
+void csr_with_streamdsl(Trial& trial) {
   const Csr problem(trial);
   const sd::Device device = device_of(trial);
   const examples::CsrMatrix a{sd::Stream(problem.row_starts, device), sd::Stream(problem.columns, device),
@@ -47,7 +47,7 @@ void multiply_on_host(const int* starts, const int* columns, const double* value
   }
 }
 
-void with_openmp(Trial& trial) {
+void csr_with_openmp(Trial& trial) {
   const Csr problem(trial);
   const std::span<double> y = scratch<double>(problem.rows);
   trial.measure(problem.work(), [&] {
@@ -56,8 +56,8 @@ void with_openmp(Trial& trial) {
   problem.check(trial, y);
 }
 
-const Workload workload("csr", with_streamdsl, Csr::sweep);
-const Peer peer("csr", "OpenMP", with_openmp, on_host);
+const Workload csr_workload("csr", csr_with_streamdsl, Csr::sweep);
+const Peer csr_peer("csr", "OpenMP", csr_with_openmp, on_host);
 
 }  // namespace
 

@@ -40,7 +40,7 @@ void with_streamdsl_at(Trial& trial, std::size_t count) {
 }
 
 template <Operation Chosen>
-void with_streamdsl(Trial& trial) {
+void elementwise_with_streamdsl(Trial& trial) {
   with_streamdsl_at<Chosen>(trial, trial.size());
 }
 
@@ -53,7 +53,7 @@ void loop(const float* x, const float* y, float* result, std::size_t count) {
 }
 
 template <Operation Chosen>
-void with_openmp(Trial& trial) {
+void elementwise_with_openmp(Trial& trial) {
   const Elementwise problem(trial.size(), Chosen);
   const std::span<float> result = scratch<float>(problem.count);
   trial.measure(problem.work(),
@@ -61,15 +61,15 @@ void with_openmp(Trial& trial) {
   problem.check(trial, result);
 }
 
-const Workload copy("copy", with_streamdsl<Operation::copy>, Elementwise::sweep);
-const Workload scale("scale", with_streamdsl<Operation::scale>, Elementwise::sweep);
-const Workload add("add", with_streamdsl<Operation::add>, Elementwise::sweep);
-const Workload triad("triad", with_streamdsl<Operation::triad>, Elementwise::sweep);
+const Workload copy("copy", elementwise_with_streamdsl<Operation::copy>, Elementwise::sweep);
+const Workload scale("scale", elementwise_with_streamdsl<Operation::scale>, Elementwise::sweep);
+const Workload add("add", elementwise_with_streamdsl<Operation::add>, Elementwise::sweep);
+const Workload triad("triad", elementwise_with_streamdsl<Operation::triad>, Elementwise::sweep);
 
-const Peer copy_peer("copy", "OpenMP", with_openmp<Operation::copy>, on_host);
-const Peer scale_peer("scale", "OpenMP", with_openmp<Operation::scale>, on_host);
-const Peer add_peer("add", "OpenMP", with_openmp<Operation::add>, on_host);
-const Peer triad_peer("triad", "OpenMP", with_openmp<Operation::triad>, on_host, {.cpu = 0.9});
+const Peer copy_peer("copy", "OpenMP", elementwise_with_openmp<Operation::copy>, on_host);
+const Peer scale_peer("scale", "OpenMP", elementwise_with_openmp<Operation::scale>, on_host);
+const Peer add_peer("add", "OpenMP", elementwise_with_openmp<Operation::add>, on_host);
+const Peer triad_peer("triad", "OpenMP", elementwise_with_openmp<Operation::triad>, on_host, {.cpu = 0.9});
 
 }  // namespace
 

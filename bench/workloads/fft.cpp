@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t length = FftBatch::length;
 using Spectrum = std::array<std::complex<double>, length>;
 
-void with_streamdsl(Trial& trial) {
+void fft_with_streamdsl(Trial& trial) {
   const FftBatch problem(trial);
   const std::span points(reinterpret_cast<const sd::float2*>(problem.parts.data()), problem.parts.size() / 2);
   const examples::Signals input(sd::Shape{problem.rows, length}, points, device_of(trial));
@@ -40,7 +40,7 @@ void transform(const float* parts, std::size_t step, const Spectrum& roots, std:
   }
 }
 
-const Workload workload("fft", with_streamdsl, FftBatch::sweep);
+const Workload fft_workload("fft", fft_with_streamdsl, FftBatch::sweep);
 
 }  // namespace
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto is_kept = [](auto word) { return word < Filter::limit; };
 
-void with_streamdsl(Trial& trial) {
+void filter_with_streamdsl(Trial& trial) {
   const Filter problem(trial);
   const sd::Stream<std::uint32_t> x(problem.x, device_of(trial));
   sd::Stream<std::uint32_t> kept(0, device_of(trial));
@@ -27,8 +27,8 @@ void with_standard_library(Trial& trial) {
   problem.check(trial, {kept.begin(), end});
 }
 
-const Workload workload("filter", with_streamdsl, algorithm_sweep);
-const Peer peer("filter", "std::copy_if", with_standard_library, on_host, {.cpu = 1.2});
+const Workload filter_workload("filter", filter_with_streamdsl, algorithm_sweep);
+const Peer filter_peer("filter", "std::copy_if", with_standard_library, on_host, {.cpu = 1.2});
 
 }  // namespace
 

@@ -34,7 +34,7 @@ template struct Histogram<std::uint8_t>;
 namespace {
 
 template <class Sample, Spread spread>
-void with_streamdsl(Trial& trial) {
+void histogram_with_streamdsl(Trial& trial) {
   const Histogram<Sample> problem(trial, spread);
   const sd::Stream<Sample> samples(problem.samples, device_of(trial));
   sd::Stream<std::uint32_t> counts(problem.bins, device_of(trial));
@@ -43,7 +43,7 @@ void with_streamdsl(Trial& trial) {
 }
 
 template <class Sample, Spread spread>
-void with_openmp(Trial& trial) {
+void histogram_with_openmp(Trial& trial) {
   const Histogram<Sample> problem(trial, spread);
   std::array<std::uint32_t, Histogram<Sample>::bins> counts{};
   trial.measure(problem.work(), [&] { counts = count_samples(problem); });
@@ -53,8 +53,8 @@ void with_openmp(Trial& trial) {
 template <class Sample, Spread spread>
 struct Contenders {
   const char* name;
-  Workload workload{name, with_streamdsl<Sample, spread>, algorithm_sweep};
-  Peer peer{name, "OpenMP", with_openmp<Sample, spread>, on_host};
+  Workload workload{name, histogram_with_streamdsl<Sample, spread>, algorithm_sweep};
+  Peer peer{name, "OpenMP", histogram_with_openmp<Sample, spread>, on_host};
 };
 
 const Contenders<std::int32_t, Spread::uniform> uniform{"histogram_uniform"};

@@ -39,11 +39,11 @@ void replay(Trial& trial) {
 }
 
 constexpr std::size_t only_size = LaunchChain::count;
-constexpr Sweep sweep{.full = {.gpu = only_size, .cpu = only_size, .software = only_size}, .first = only_size};
+constexpr Sweep launch_sweep{.full = {.gpu = only_size, .cpu = only_size, .software = only_size}, .first = only_size};
 
-const Workload chain("launch_chain", launch_each<false>, sweep);
-const Workload with_waits("launch_and_wait", launch_each<true>, sweep);
-const Workload replayed("graph_of_1000", replay, sweep);
+const Workload chain("launch_chain", launch_each<false>, launch_sweep);
+const Workload with_waits("launch_and_wait", launch_each<true>, launch_sweep);
+const Workload replayed("graph_of_1000", replay, launch_sweep);
 
 }  // namespace
 

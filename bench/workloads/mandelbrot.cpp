@@ -22,7 +22,7 @@ constexpr auto escape = sd::kernel([](sd::Instance it, sd::Uniform<float> step, 
   result = count;
 });
 
-void with_streamdsl(Trial& trial) {
+void mandelbrot_with_streamdsl(Trial& trial) {
   const Mandelbrot problem(trial);
   sd::Stream<int, 2> counts(sd::Shape{problem.side, problem.side}, device_of(trial));
   trial.measure(problem.work(), [&] { escape(problem.step, counts); });
@@ -44,7 +44,7 @@ int escape_on_host(float step, std::size_t row, std::size_t column) {
   return count;
 }
 
-void with_openmp(Trial& trial) {
+void mandelbrot_with_openmp(Trial& trial) {
   const Mandelbrot problem(trial);
   const std::span<int> counts = scratch<int>(problem.side * problem.side);
   trial.measure(problem.work(), [&] {
@@ -58,8 +58,8 @@ void with_openmp(Trial& trial) {
   problem.check(trial, counts);
 }
 
-const Workload workload("mandelbrot", with_streamdsl, Mandelbrot::sweep);
-const Peer peer("mandelbrot", "OpenMP", with_openmp, on_host, {.cpu = 4});
+const Workload mandelbrot_workload("mandelbrot", mandelbrot_with_streamdsl, Mandelbrot::sweep);
+const Peer mandelbrot_peer("mandelbrot", "OpenMP", mandelbrot_with_openmp, on_host, {.cpu = 4});
 
 }  // namespace
 

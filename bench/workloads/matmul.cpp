@@ -11,7 +11,7 @@
 namespace bench {
 namespace {
 
-void with_streamdsl(Trial& trial) {
+void matmul_with_streamdsl(Trial& trial) {
   const Matmul problem(trial);
   const sd::Shape shape{problem.side, problem.side};
   const sd::Stream<float, 2> a(shape, problem.a, device_of(trial));
@@ -35,7 +35,7 @@ void multiply_on_host(const float* a, const float* b, float* c, std::size_t side
   }
 }
 
-void with_openmp(Trial& trial) {
+void matmul_with_openmp(Trial& trial) {
   const Matmul problem(trial);
   const std::span<float> c = scratch<float>(problem.a.size());
   trial.measure(problem.work(), [&] { multiply_on_host(problem.a.data(), problem.b.data(), c.data(), problem.side); });
@@ -53,8 +53,8 @@ std::vector<double> times(std::span<const float> matrix, std::span<const double>
   return y;
 }
 
-const Workload workload("matmul", with_streamdsl, Matmul::sweep);
-const Peer peer("matmul", "OpenMP", with_openmp, on_host);
+const Workload matmul_workload("matmul", matmul_with_streamdsl, Matmul::sweep);
+const Peer matmul_peer("matmul", "OpenMP", matmul_with_openmp, on_host);
 
 }  // namespace
 

@@ -40,7 +40,7 @@ constexpr auto step = sd::kernel(
       velocity = NBody::time_step * sd::make<sd::float3>(x, y, z);
     });
 
-void with_streamdsl(Trial& trial) {
+void nbody_with_streamdsl(Trial& trial) {
   const NBody problem(trial);
   std::vector<sd::float4> packed(problem.count);
   std::memcpy(static_cast<void*>(packed.data()), problem.bodies.data(), problem.bodies.size_bytes());
@@ -73,15 +73,15 @@ void step_on_host(const float* bodies, float* velocities, std::size_t count) {
   }
 }
 
-void with_openmp(Trial& trial) {
+void nbody_with_openmp(Trial& trial) {
   const NBody problem(trial);
   const std::span<float> velocities = scratch<float>(3 * problem.count);
   trial.measure(problem.work(), [&] { step_on_host(problem.bodies.data(), velocities.data(), problem.count); });
   problem.check(trial, velocities);
 }
 
-const Workload workload("nbody", with_streamdsl, NBody::sweep);
-const Peer peer("nbody", "OpenMP", with_openmp, on_host);
+const Workload nbody_workload("nbody", nbody_with_streamdsl, NBody::sweep);
+const Peer nbody_peer("nbody", "OpenMP", nbody_with_openmp, on_host);
 
 }  // namespace
 

@@ -51,7 +51,7 @@ void dot_with_streamdsl(Trial& trial) {
 }
 
 template <class Problem>
-void with_openmp(Trial& trial) {
+void reduction_with_openmp(Trial& trial) {
   const Problem problem(trial);
   float result = 0;
   trial.measure(problem.work(), [&] { result = add_up<float>(problem.count, terms_of(problem)); });
@@ -61,8 +61,8 @@ void with_openmp(Trial& trial) {
 const Workload sum("sum", sum_with_streamdsl, Reduction::sweep);
 const Workload dot("dot", dot_with_streamdsl, Reduction::sweep);
 
-const Peer sum_peer("sum", "OpenMP", with_openmp<Sum>, on_host, {.cpu = 0.9});
-const Peer dot_peer("dot", "OpenMP", with_openmp<Dot>, on_host);
+const Peer sum_peer("sum", "OpenMP", reduction_with_openmp<Sum>, on_host, {.cpu = 0.9});
+const Peer dot_peer("dot", "OpenMP", reduction_with_openmp<Dot>, on_host);
 
 }  // namespace
 

@@ -21,7 +21,7 @@ template struct Scan<float>;
 namespace {
 
 template <class T>
-void with_streamdsl(Trial& trial) {
+void scan_with_streamdsl(Trial& trial) {
   const Scan<T> problem(trial);
   const sd::Stream<T> x(problem.x, device_of(trial));
   sd::Stream<T> sums(problem.count, device_of(trial));
@@ -37,8 +37,8 @@ void with_standard_library(Trial& trial) {
   problem.check(trial, sums);
 }
 
-const Workload words("scan_uint32", with_streamdsl<std::uint32_t>, algorithm_sweep);
-const Workload floats("scan_float", with_streamdsl<float>, algorithm_sweep);
+const Workload words("scan_uint32", scan_with_streamdsl<std::uint32_t>, algorithm_sweep);
+const Workload floats("scan_float", scan_with_streamdsl<float>, algorithm_sweep);
 
 const Peer words_peer("scan_uint32", "std::inclusive_scan", with_standard_library<std::uint32_t>, on_host,
                       {.cpu = 1.2});

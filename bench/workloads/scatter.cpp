@@ -18,7 +18,7 @@ std::vector<float> scatter_on_host(std::size_t places, std::span<const std::uint
   return totals;
 }
 
-void with_streamdsl(Trial& trial) {
+void scatter_with_streamdsl(Trial& trial) {
   const std::size_t count = trial.size();
   const std::size_t places = count / 256;
   const auto host_indices = random<std::uint32_t>(count, {.seed = 2, .low = 0, .high = static_cast<double>(places)});
@@ -34,7 +34,7 @@ void with_streamdsl(Trial& trial) {
   trial.check(count_wrong(fetch(totals), 0, [&](std::size_t place) { return expected[place]; }));
 }
 
-const Workload workload("scatter", with_streamdsl, algorithm_sweep);
+const Workload scatter_workload("scatter", scatter_with_streamdsl, algorithm_sweep);
 
 }  // namespace
 }  // namespace bench

@@ -21,7 +21,7 @@ Total row_product(const Sgemv& problem, std::size_t row) {
   return total;
 }
 
-void with_streamdsl(Trial& trial) {
+void sgemv_with_streamdsl(Trial& trial) {
   const Sgemv problem(trial);
   const sd::Stream<float, 2> a(sd::Shape{problem.side, problem.side}, problem.a, device_of(trial));
   const sd::Stream<float> x(problem.x, device_of(trial));
@@ -30,7 +30,7 @@ void with_streamdsl(Trial& trial) {
   problem.check(trial, fetch(y));
 }
 
-void with_openmp(Trial& trial) {
+void sgemv_with_openmp(Trial& trial) {
   const Sgemv problem(trial);
   const std::span<float> y = scratch<float>(problem.side);
   trial.measure(problem.work(), [&] {
@@ -42,8 +42,8 @@ void with_openmp(Trial& trial) {
   problem.check(trial, y);
 }
 
-const Workload workload("sgemv", with_streamdsl, Sgemv::sweep);
-const Peer peer("sgemv", "OpenMP", with_openmp, on_host);
+const Workload sgemv_workload("sgemv", sgemv_with_streamdsl, Sgemv::sweep);
+const Peer sgemv_peer("sgemv", "OpenMP", sgemv_with_openmp, on_host);
 
 }  // namespace
 

@@ -27,7 +27,7 @@ constexpr auto transpose =
       }
     });
 
-void with_streamdsl(Trial& trial) {
+void transpose_with_streamdsl(Trial& trial) {
   const Transpose problem(trial);
   const sd::Stream<float, 2> matrix(sd::Shape{problem.side, problem.side}, problem.matrix, device_of(trial));
   sd::Stream<float, 2> result(matrix.shape(), device_of(trial));
@@ -49,15 +49,15 @@ void transpose_on_host(const float* source, float* result, std::size_t side) {
   }
 }
 
-void with_openmp(Trial& trial) {
+void transpose_with_openmp(Trial& trial) {
   const Transpose problem(trial);
   const std::span<float> result = scratch<float>(problem.matrix.size());
   trial.measure(problem.work(), [&] { transpose_on_host(problem.matrix.data(), result.data(), problem.side); });
   problem.check(trial, result);
 }
 
-const Workload workload("transpose", with_streamdsl, Transpose::sweep);
-const Peer peer("transpose", "OpenMP", with_openmp, on_host);
+const Workload transpose_workload("transpose", transpose_with_streamdsl, Transpose::sweep);
+const Peer transpose_peer("transpose", "OpenMP", transpose_with_openmp, on_host);
 
 }  // namespace
 

@@ -3,11 +3,11 @@
 
 namespace sd = streamdsl;
 
-struct Pair {
+struct Couple {
   float first;
   int second;
 };
-STREAMDSL_STRUCT(Pair, first, second);
+STREAMDSL_STRUCT(Couple, first, second);
 
 using Floats = sd::Stream<float>;
 using Ints = sd::Stream<int>;
@@ -33,7 +33,7 @@ void write(Floats& x, const Floats& fixed, sd::Stream<float, 2>& matrix, Ints& n
 #endif
 }
 
-void search(const sd::Stream<Pair>& pairs, const Floats& x) {
+void search(const sd::Stream<Couple>& pairs, const Floats& x) {
 #if MISUSE == 7  // error: sd::min_value and sd::max_value take scalars and vectors
   static_cast<void>(sd::min_value(pairs));
 #elif MISUSE == 8   // error: sd::argmin and sd::argmax take scalars
