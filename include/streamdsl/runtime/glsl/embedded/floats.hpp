@@ -75,16 +75,16 @@ float sd_divide(float a, float b) {
 }
 
 //@ short_divide float
-// Likewise, where reciprocals are close and fma() has been seen to fuse.
+// Likewise, where reciprocals are close and fma() has been seen to fuse. Only the step may overflow.
 float sd_divide(float a, float b) {
   const float scale = abs(a) < 1e-24 ? 4294967296.0 : abs(b) > 8e37 ? 0.25 : 1.0;
   precise const float numerator = a * scale;
   precise const float divisor = b * scale;
   precise const float reciprocal = 1.0 / divisor;
-  precise const float estimate = numerator * reciprocal;
-  precise const float residual = sd_residual_float(divisor, estimate, numerator);
-  precise const float refined = fma(residual, reciprocal, estimate);
-  return abs(refined) > 0.0 ? refined : estimate;
+  precise const float rough = numerator * reciprocal;
+  const float estimate = clamp(rough, -3.40282347e38, 3.40282347e38);
+  precise const float refined = fma(sd_residual_float(divisor, estimate, numerator), reciprocal, estimate);
+  return abs(refined) > 0.0 ? refined : rough;
 }
 
 //@ divide double
