@@ -19,7 +19,8 @@ struct Erf {
     const Value<T> scaled = magnitude * T{16};
     const Value<T> fourth = polynomial(magnitude, Table::erf) * scaled + scaled;
     const Value<T> second = fourth - fourth * T{0.125 / 16} * fourth;
-    const Value<T> first = (second - second * T{0.25 / 16} * second) * T{1.0 / 16};
+    const Value<T> unscaled = second * T{1.0 / 16};
+    const Value<T> first = unscaled - second * T{0.25 / 16} * unscaled;
     return flip_sign(pick<T>(magnitude >= Table::erf_limit, T{1}, first), bits_of(x));
   }
 };
