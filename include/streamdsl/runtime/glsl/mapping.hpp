@@ -90,8 +90,10 @@ STREAMDSL_DETAIL_COLD inline Mapping choose_mapping(const ir::Program& program, 
     bytes += instruction.op == ir::Op::element ? size_of(instruction.type) : 0;
   }
   const bool flat = mapping.kind == Mapping::Kind::flat;
-  if (!profile.loops && profile.cost <= (flat ? tuning.light_cost : tuning.stencil_cost) &&
-      bytes <= tuning.light_bytes) {
+  if (!flat && !profile.loops && profile.scatters && profile.cost > tuning.light_cost) {
+    mapping.tile_shift = tuning.lone_tile_shift;  // Its stores would keep a thread's rows from sharing loads.
+  } else if (!profile.loops && profile.cost <= (flat ? tuning.light_cost : tuning.stencil_cost) &&
+             bytes <= tuning.light_bytes) {
     const bool packs = flat && is_worth_packing(program);
     mapping.items =
         flat && !packs && !profile.gathers && bytes <= tuning.lightest_bytes ? tuning.most_items : tuning.items;

@@ -19,14 +19,15 @@ struct Tuning {
   int stencil_cost = 512;  // Higher, since a thread's rows share their loads.
   int most_items = 8;
   int lightest_bytes = 8;
-  // With so few bytes, even pow or a random number costs little more than a thread's start. Not yet measured.
+  // With so few bytes, even pow or a random number costs little more than a thread's start.
   int narrow_bytes = 12;
   int narrow_cost = 256;
   int packed_rounds = 4;
-  int direct_bytes = 16;  // A larger element takes several loads, so it is staged. These three are not yet measured.
+  int direct_bytes = 16;  // A larger element takes several loads, so it is staged.
   int staged_threads = 128;
   int stage_bytes = 16384;
   int tile_shift = 5;            // Tiles are 32 wide, unless the domain is narrower or lower.
+  int lone_tile_shift = 8;       // Where threads share no rows, whole lines of memory matter more.
   int divergent_tile_shift = 3;  // With nothing to gather, a compact patch of threads matters more.
 
   // Algorithms. Their items and bytes are for each thread.

@@ -80,7 +80,13 @@ class VulkanBackend final : public Runtime, glsl::Trials {
       return std::countr_zero(std::bit_ceil(static_cast<std::uint64_t>(count)));
     };
     const int filling = bits(mapping.threads) - bits(divide_up(rows, mapping.items));
-    return static_cast<int>(least(bits(columns), most(mapping.tile_shift, filling)));
+    constexpr int narrowest_shift =
+        5;  // Down to this, a tile gives up width before it idles a sixteenth of its threads.
+    std::int64_t shift = least(mapping.tile_shift, bits(mapping.threads));
+    while (shift > narrowest_shift && 16 * round_up(columns, std::int64_t{1} << shift) > 17 * columns) {
+      --shift;
+    }
+    return static_cast<int>(least(bits(columns), most(shift, filling)));
   }
 
   std::atomic<Passing> passing_[3] = {};  // For float and double.
