@@ -53,8 +53,8 @@ target_link_libraries(differential_sweep PRIVATE streamdsl::compiled)
 set_target_properties(differential_sweep PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 if(STREAMDSL_SLOW_TESTS)
   set_target_properties(differential_sweep PROPERTIES EXCLUDE_FROM_ALL OFF)
-  # Without runtime/glsl/conceal.hpp, lavapipe gets the last of these kernels wrong, and NVIDIA's compiler the others.
-  foreach(seed 7010808 20070587 30060291 30081600 30131253 30150054 1100000010)
+  # Unless values are concealed, lavapipe gets the last of these kernels wrong, and NVIDIA's compiler the others.
+  foreach(seed 7010808 20070587 30060291 30081600 30131253 30150054 1100031373 1100180150 1100000010)
     streamdsl_add_device_test(differential.${seed} DEVICE vulkan COMMAND differential_sweep ${seed} 1 3)
   endforeach()
 endif()

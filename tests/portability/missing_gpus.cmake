@@ -40,6 +40,8 @@ streamdsl_add_device_test(missing_gpus.rejected.runs_on_the_cpu DEVICE cpu COMMA
                           ENVIRONMENT ${mock} MOCK_VENDOR=0x14e4 MOCK_HIDE=shaderInt64)
 
 # The mock aborts at a larger request. This is less than a pool's block or a staging chunk would like.
+# NVIDIA's driver is asked for more than it states, so the mock calls every driver lavapipe.
 foreach(limit BUFFER ALLOCATION)
-  streamdsl_add_device_test(size_limit.${limit} DEVICE vulkan COMMAND smoke ENVIRONMENT ${mock} MOCK_${limit}_BYTES=700001)
+  streamdsl_add_device_test(size_limit.${limit} DEVICE vulkan COMMAND smoke
+                            ENVIRONMENT ${mock} MOCK_DRIVER=13 MOCK_${limit}_BYTES=700001)
 endforeach()

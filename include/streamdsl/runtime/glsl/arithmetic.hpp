@@ -101,8 +101,12 @@ STREAMDSL_DETAIL_COLD inline Text formula(Module& module, const ir::Program& pro
   if (folds_by_extent(program, instruction)) {
     return folded_index(module, program, instruction, operands);
   }
+  const auto hidden_bool = [&] { return concealed(module, Type::u32, join({"uint(", a, ")"}), true); };
   if (type == Type::boolean && op == Op::bit_xor) {
-    return join({"(", concealed(module, Type::u32, join({"uint(", a, ")"}), true), ") != uint(", b, ")"});
+    return join({"(", hidden_bool(), ") != uint(", b, ")"});
+  }
+  if (type == Type::boolean && op == Op::bit_or && !is_maths && tests_floats(program, instruction)) {
+    return join({"(", hidden_bool(), ") != 0u || ", b});
   }
   if (type == Type::boolean && (op == Op::bit_not || op == Op::bit_and || op == Op::bit_or)) {
     return op == Op::bit_not ? join({"!", a}) : join({a, op == Op::bit_and ? " && " : " || ", b});

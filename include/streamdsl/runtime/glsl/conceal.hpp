@@ -5,7 +5,8 @@
 // When it multiplies a widened int32 by 2^31, or shifts it by 31, it takes that factor for -2^31. It takes abs of
 // the lowest integer for a positive number, so it is shown no abs, and no negation from which it could make one.
 // In rare settings it also garbles a product with `x & 1`, a chain of integer mins and maxes after a subtraction, and
-// the order of a uniform int64 and a constant.
+// the order of a uniform int64 and a constant. It takes `a || b` for `a && b` where a shader has both on the same
+// floats, and stores 0 for a constant -0.
 //
 // Lavapipe gives 0 for a division by a known 0 or of one, and Mesa 22 gives 0 for NaN times a known 0. Mesa 22
 // misorders a widened int32 and a constant. Mesa 26 drops the rounding in double(float(int64)), and garbles mul_hi of
@@ -29,6 +30,11 @@ inline constexpr Text unknown_zero = "(gl_NumWorkGroups.y - 1u)";
 inline constexpr Text idle_exit = "if (gl_NumWorkGroups.y != 1u) break;";
 
 // Sets no bits. Two exclusive ors would cancel.
+STREAMDSL_DETAIL_COLD inline Text concealed_float(Type type, Text value) {
+  return join({from_bits_function(type), "(", to_bits_function(type), "(", value, ") | ", held_name(bits_type(type)),
+               unknown_zero, ")"});
+}
+
 STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text value, bool fragile = false) {
   if (!conceals(module.target, fragile) || type == Type::boolean) {
     return value;
@@ -36,17 +42,33 @@ STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text valu
   if (fragile && !is_float(type) && size_of(type) == 8) {
     return join({"(", value, ") >> ", unknown_zero});  // An or would still show that only the low word is used.
   }
-  if (!is_float(type)) {
-    return join({"(", value, ") | ", held_name(type), unknown_zero});
-  }
-  return join({from_bits_function(type), "(", to_bits_function(type), "(", value, ") | ", held_name(bits_type(type)),
-               unknown_zero, ")"});
+  return is_float(type) ? concealed_float(type, value) : join({"(", value, ") | ", held_name(type), unknown_zero});
+}
+
+// A driver that cannot be asked to keep NaN turns `a > b ? b : a` into its own min, which drops one.
+constexpr bool may_lose_nan(const Target& target, Type type) {
+  return type == Type::f32 ? !target.preserve_specials32 : type == Type::f64 && !target.preserve_specials64;
 }
 
 STREAMDSL_DETAIL_COLD inline bool is_fragile_conversion(Type to, Type from) {
   const bool narrows_word = !is_float(from) && size_of(from) == 8 && size_of(to) < 8;
   const bool widens_int = from == Type::i32 && !is_float(to) && size_of(to) == 8;
   return size_of(from) < 4 || widens_int || narrows_word || (is_float(from) && !is_float(to) && size_of(to) == 8);
+}
+
+// Whether an operand of this operation on two bools is itself a test of a float.
+constexpr bool tests_floats(const ir::Program& program, const ir::Instruction& instruction) {
+  const auto tests_float = [&](int slot) {
+    const ir::Instruction& test = program.code[instruction.operands[slot]];
+    return (has(test.op, ir::is::compares) || test.op == ir::Op::convert) &&
+           is_float(program.code[test.operands[0]].type);
+  };
+  return tests_float(0) || tests_float(1);
+}
+
+constexpr bool is_negative_zero(const ir::Instruction& operand) {
+  return operand.op == ir::Op::constant && is_float(operand.type) &&
+         operand.bits == std::uint64_t{1} << (8 * size_of(operand.type) - 1);
 }
 
 // The result of an integer formula, given its value.
@@ -85,6 +107,18 @@ constexpr bool needs_concealing(const ir::Instruction& user, const ir::Instructi
   }
   const std::uint64_t without_sign = operand.bits << (operand.type == Type::f32 ? 33 : 1);
   return operand.op != ir::Op::constant || without_sign == 0;
+}
+
+STREAMDSL_DETAIL_COLD inline Text concealed_operand(Module& module, const ir::Program& program,
+                                                    const ir::Instruction& user, int slot, Text value) {
+  const ir::Instruction& operand = program.code[user.operands[slot]];
+  if (user.op == ir::Op::select && slot == 1 && may_lose_nan(module.target, user.type)) {
+    return concealed_float(user.type, value);
+  }
+  if (is_negative_zero(operand)) {
+    return concealed(module, operand.type, value, true);
+  }
+  return needs_concealing(user, operand) ? concealed(module, user.type, value) : value;
 }
 
 }  // namespace streamdsl::detail::glsl

@@ -115,9 +115,7 @@ class FunctionWriter {
     Text operands[ir::max_operands] = {"", "", "", ""};
     for (int slot = 0; slot < ir::max_operands && instruction.operands[slot] != ir::no_id; ++slot) {
       operands[slot] = text(instruction.operands[slot]);
-      if (needs_concealing(instruction, program_.code[instruction.operands[slot]])) {
-        operands[slot] = concealed(module_, instruction.type, operands[slot]);
-      }
+      operands[slot] = concealed_operand(module_, program_, instruction, slot, operands[slot]);
     }
     const Op op = instruction.op;
     module_.has_loops |= is_loop(op) && instruction.flags != ir::unrolled;

@@ -36,7 +36,9 @@ uint sd_pack(float value) {
 }
 
 //@ f16_by_driver any
-float sd_unpack(uint bits) { return unpackHalf2x16(bits).x; }
+// NVIDIA 580 drops the rounding of a float that it sees come back, so the bits take a zero that only the host knows.
+// It is not the zero of conceal.hpp, whose value a test such as `(x | zero) == 0` gives away.
+float sd_unpack(uint bits) { return unpackHalf2x16(bits | gl_NumWorkGroups.z - 1u).x; }
 uint sd_pack(float value) { return packHalf2x16(vec2(value, 0.0)); }
 
 //@ f16 any
