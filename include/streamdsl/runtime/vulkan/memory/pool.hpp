@@ -187,7 +187,7 @@ class Pool {
   // False if there is no memory for it.
   STREAMDSL_DETAIL_COLD bool add_block(std::uint64_t slot_bytes, std::uint32_t slots) {
     // A block that is as large as the limit has no room to spare, and depends on an aligned address.
-    const std::uint64_t bytes = at_most(slot_bytes * slots + buffer_alignment, limit_.bytes);
+    const std::uint64_t bytes = at_most(slot_bytes * slots + buffer_alignment, largest_block_);
     if (bytes > heap_bytes_) {
       return false;
     }
@@ -214,7 +214,7 @@ class Pool {
 
   [[noreturn]] STREAMDSL_DETAIL_COLD void refuse(std::uint64_t bytes) const {
     const Adapter& adapter = queue_.context().adapter();
-    const bool is_over = bytes > limit_.bytes / buffer_alignment * buffer_alignment;
+    const bool is_over = bytes > largest_block_;
     const SizeLimit limit = is_over ? limit_ : stated_size_limit(adapter);
     // Just short of the limit, the driver's own rounding may be what passed it.
     const bool is_near = limit.bytes < heap_bytes_ && (is_over || bytes + runtime_tuning::mebibyte > limit.bytes);
@@ -229,7 +229,9 @@ class Pool {
   Residence residence_;
   std::uint64_t heap_bytes_;
   SizeLimit limit_;
-  std::uint64_t largest_slot_ = at_most(heap_bytes_, limit_.bytes) / buffer_alignment * buffer_alignment;
+  // A driver rounds a buffer's size up, which must not take it past the limit.
+  std::uint64_t largest_block_ = limit_.bytes / buffer_alignment * buffer_alignment;
+  std::uint64_t largest_slot_ = at_most(heap_bytes_ / buffer_alignment * buffer_alignment, largest_block_);
   std::uint64_t cached_bytes_ = 0;  // In unused blocks.
   Pool* sibling_ = this;
   bool is_short_ =
