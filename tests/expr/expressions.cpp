@@ -78,12 +78,25 @@ TEST_CASE("extents of 1 broadcast, and so does a one-element stream of any rank"
   CHECK(sd::eval(column + sd::Stream<int, 2>(sd::Shape{1, 0})).shape() == sd::Shape{2, 0});
 }
 
+TEST_CASE("a lower rank lines up with the last axes") {
+  sd::Stream<int, 2> table(sd::Shape{2, 3}, counting(6));
+  const sd::Stream<int> row{100, 200, 300};
+  CHECK(gives(row + table, {100, 201, 302, 103, 204, 305}));
+  CHECK(gives(sd::Stream<int>{1, 2} + sd::Stream<int, 2>(sd::Shape{2, 1}, {10, 20}), {11, 12, 21, 22}));
+  CHECK(gives(sd::gather(row + table * sd::iota(3), sd::Stream<int>{1, 0}, sd::Stream<int>{2, 1}), {310, 201}));
+  CHECK(gives(table + sd::resized(row.domain(1, 3), sd::Shape{3}), {200, 201, 302, 203, 204, 305}));
+  CHECK_REFUSED(overlap, "overlaps", table += table.row(0));
+  table = row;
+  CHECK(holds(table, {100, 200, 300, 100, 200, 300}));
+}
+
 TEST_CASE("any other mismatch of shapes is refused") {
   sd::Stream<int, 2> table(sd::Shape{2, 3}, counting(6));
   sd::Stream<int, 2> row(sd::Shape{1, 3}, counting(3));
   const sd::Stream<int, 2> turned(sd::Shape{3, 2});
   CHECK_REFUSED(shape_mismatch, "assignment ... {2, 3} and {3, 2} ... sd::resized", table = table + turned);
-  CHECK_REFUSED(shape_mismatch, "{3} and {2, 3} ... ranks", table = sd::Stream<int>(3) + table);
+  CHECK_REFUSED(shape_mismatch, "{2} and {2, 3} ... unsqueezed", table = sd::Stream<int>(2) + table);
+  CHECK_REFUSED(shape_mismatch, "{2, 3} ... {3} ... drop an axis", table.row(0) = table);
   CHECK_REFUSED(shape_mismatch, "{2, 3} and {2, 0}", table = table + sd::Stream<int, 2>(sd::Shape{2, 0}));
   CHECK_REFUSED(shape_mismatch, "compound assignment ... {2, 3} ... {1, 3}", row += table);
   CHECK_REFUSED(shape_mismatch, "assignment ... {6} ... {1, 3}", row = table.flat());

@@ -3,11 +3,12 @@
 
 #include "streamdsl/backend/overlap.hpp"
 #include "streamdsl/expr/call.hpp"
+#include "streamdsl/expr/stretched.hpp"
 
 namespace streamdsl::detail {
 
 inline constexpr const char* shape_remedy =
-    "; the ranks must be equal and each extent equal or 1, or else use sd::resized";
+    "; counting from the last axis, each extent must be equal or 1, or else use unsqueezed(axis) or sd::resized";
 
 STREAMDSL_DETAIL_COLD inline std::string describe_argument(int number) {
   return number == 0 ? "an operand" : concat({"argument ", number});
@@ -33,10 +34,11 @@ STREAMDSL_DETAIL_ENTRY Backend& Call::backend() {
 STREAMDSL_DETAIL_ENTRY void Call::broadcast(Axes& shape, const Axes& operand) const {
   const Axes& lower = shape.rank < operand.rank ? shape : operand;
   Axes joined = shape.rank < operand.rank ? operand : shape;
-  bool agree = shape.rank == operand.rank || lower.product() == 1;
-  for (int axis = 0; shape.rank == operand.rank && axis < shape.rank; ++axis) {
-    agree = agree && (shape[axis] == operand[axis] || shape[axis] == 1 || operand[axis] == 1);
-    joined[axis] = shape[axis] == 1 ? operand[axis] : shape[axis];
+  bool agree = true;
+  for (int axis = 0; axis < lower.rank; ++axis) {
+    std::int64_t& extent = joined[axis + joined.rank - lower.rank];
+    agree = agree && (extent == lower[axis] || extent == 1 || lower[axis] == 1);
+    extent = extent == 1 ? lower[axis] : extent;
   }
   if (!agree) {
     fail(ErrorCode::shape_mismatch, {site.name, ": the shapes ", to_text(shape), " and ", to_text(operand),
@@ -47,9 +49,10 @@ STREAMDSL_DETAIL_ENTRY void Call::broadcast(Axes& shape, const Axes& operand) co
 
 STREAMDSL_DETAIL_ENTRY void Call::check_shape(int number, const Axes& shape, bool written, const Axes& end,
                                               bool chosen) const {
-  bool fits = shape.rank == end.rank;
-  for (int axis = 0; fits && axis < end.rank; ++axis) {
-    fits = shape[axis] == end[axis] || (chosen && shape[axis] > end[axis]) || (!written && shape[axis] == 1);
+  bool fits = written ? shape.rank == end.rank : shape.rank <= end.rank;
+  for (int axis = 0; fits && axis < shape.rank; ++axis) {
+    const std::int64_t wanted = end[axis + end.rank - shape.rank];
+    fits = shape[axis] == wanted || (chosen && shape[axis] > wanted) || (!written && shape[axis] == 1);
   }
   if (!fits && (written || shape.product() != 1)) {
     fail(ErrorCode::shape_mismatch, {site.name, ": ", describe_argument(number), " has the shape ", to_text(shape),
@@ -57,9 +60,10 @@ STREAMDSL_DETAIL_ENTRY void Call::check_shape(int number, const Axes& shape, boo
                                      : number == 0 ? ", but the destination has "
                                                    : ", but the domain has ",
                                      to_text(end),
-                                     chosen    ? "; keep the domain within every elementwise argument"
-                                     : written ? "; give all outputs one shape"
-                                               : shape_remedy});
+                                     chosen                  ? "; keep the domain within every elementwise argument"
+                                     : written               ? "; give all outputs one shape"
+                                     : shape.rank > end.rank ? "; drop an axis with slice or reshaped"
+                                                             : shape_remedy});
   }
 }
 
@@ -79,11 +83,7 @@ STREAMDSL_DETAIL_ENTRY Launch Call::prepare(const KernelInfo& kernel, const Axes
   for (int number = 0; number < count_; ++number) {
     Region& region = regions_[number];
     if (is_elementwise(kernel.program->resources[number].role) && region.element_size != 0) {
-      for (int axis = 0; axis < max_rank; ++axis) {
-        region.strides[axis] = region.extents.rank != end.rank || region.extents[axis] == 1 ? 0 : region.strides[axis];
-      }
-      region.extents = end;
-      region = region.box(begin, launch.extents);
+      region = stretched(region, end).box(begin, launch.extents);
     }
   }
   if (site.steps.rank != 0) {

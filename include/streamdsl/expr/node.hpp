@@ -15,14 +15,18 @@ struct Cursor {
   int rank;
   const Value<std::int32_t>* indices = nullptr;
 
-  // A node of another rank has one element, so any coordinates will do for it.
   [[nodiscard]] constexpr Value<std::int32_t> coordinate(int axis) const {
-    if (axis >= rank) {
+    if (axis < 0 || axis >= rank) {
       return 0;
     }
     return indices != nullptr
                ? indices[axis]
                : value_of<std::int32_t>(emit(builder, {.op = Op::index, .type = Type::i32, .part = axis}));
+  }
+
+  // On an axis of a node, whose last axes line up with the cursor's. A node of a higher rank has one element.
+  [[nodiscard]] constexpr Value<std::int32_t> coordinate(int axis, int node_rank) const {
+    return coordinate(axis + rank - node_rank);
   }
 };
 
@@ -47,6 +51,15 @@ concept Node = requires(const X& node, Call& call, Axes& shape) {
 // A tree that reads a stream whose rows are split over processes.
 template <class X>
 concept SplitNode = Node<X> && X::is_split;
+
+// The shape of a node. Nothing runs.
+template <Node X>
+Axes measure(const char* name, const X& node) {
+  CallOf<X::parameter_count> call(name);
+  Axes shape;
+  node.bind(call, shape);
+  return shape;
+}
 
 // What `lower` returns: a Value, a HostScalar or a HostComplex.
 template <class X>
@@ -75,7 +88,7 @@ struct StreamLeaf : Expression<T, N> {
     const Memory memory{&cursor.builder, cursor.builder.add_parameter(ir::resource_of<T>(ir::Role::gather, {N, {}})),
                         ir::stretches};
     return [&]<int... Axis>(std::integer_sequence<int, Axis...>) {
-      return Value<T>(memory.load<T, N>(cursor.coordinate(Axis)...));
+      return Value<T>(memory.load<T, N>(cursor.coordinate(Axis, N)...));
     }
     (std::make_integer_sequence<int, N>{});
   }

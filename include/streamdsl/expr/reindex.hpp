@@ -41,7 +41,7 @@ struct Resized : ReadOnlyExpression<Resized<Source>, ElementOf<Lowered<Source>>,
     Value<std::int32_t> indices[max_rank];
     for (int axis = 0; axis < rank; ++axis) {
       const Value<uint4> scale(declare_uniform<uint4>(cursor.builder));
-      indices[axis] = scaled(cursor.coordinate(axis), scale);
+      indices[axis] = scaled(cursor.coordinate(axis, rank), scale);
     }
     return Source::lower({cursor.builder, rank, indices}, scope);
   }

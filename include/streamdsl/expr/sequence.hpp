@@ -22,7 +22,7 @@ struct IndexLeaf : Expression<std::int32_t, 1> {
   // Clamping broadcasts it, and serves gathers.
   static constexpr Lowered lower(const Cursor& cursor, const auto& /*scope*/) {
     const Lowered last(declare_uniform<std::int32_t>(cursor.builder));
-    return streamdsl::clamp(cursor.coordinate(0), 0, last);
+    return streamdsl::clamp(cursor.coordinate(0, rank), 0, last);
   }
 
   void bind(Call& call, Axes& shape) const {
