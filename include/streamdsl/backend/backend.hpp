@@ -67,6 +67,9 @@ class Backend : public std::enable_shared_from_this<Backend> {
   virtual void copy(Buffer& to, const Buffer& from) = 0;
   // Otherwise a kernel is the faster way.
   [[nodiscard]] virtual bool copies_quickly(std::uint64_t bytes) const = 0;
+  // The longest row that stays in a group or a cache while it is folded, if each position holds this many bytes. In a
+  // dense row they are neighbours in memory.
+  [[nodiscard]] virtual std::int64_t longest_row(bool /*is_dense*/, std::int64_t /*bytes*/) const { return 0; }
 
   virtual void launch(const Launch& launch) = 0;
   // Calls back the method that suits this backend.

@@ -12,11 +12,23 @@ namespace streamdsl::detail {
 // Whether an elementwise output may be the very elements of an input.
 enum class InPlace { allowed, refused };
 
+class Call;
+
+// The reductions along an axis that binding has met. None has run yet. algorithm/along/ fills in these functions, which
+// are not virtual so that a file with no such reduction compiles none of them.
+struct Reductions {
+  // Computes them all, and points the call's parameters at their results. If they can take `kernel` along, they run it
+  // too, and the answer is true.
+  bool (*compute)(Call& call, const KernelInfo* kernel, const Axes& begin, const Axes& end);
+  void (*release)(Call& call);
+};
+
 class Call {
  public:
   // What the next parameters are called in messages: a kernel's argument number, or 0 in an expression.
   int argument = 0;
   CallSite site;
+  Reductions* reductions = nullptr;
 
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
@@ -27,6 +39,8 @@ class Call {
   void use_device(Backend* backend);
 
   Backend& backend();
+  // Null until an argument has a device.
+  [[nodiscard]] Backend* device() const { return backend_; }
 
   STREAMDSL_DETAIL_COLD void add(const Window& window) {
     use_device(window.backend());
@@ -72,6 +86,11 @@ class Call {
     }
   }
 
+  // Returns whether they have also run the kernel, which may be null.
+  bool compute_reductions(const KernelInfo* kernel, const Axes& begin, const Axes& end) {
+    return reductions != nullptr && reductions->compute(*this, kernel, begin, end);
+  }
+
   // Fits the elementwise arguments, whose shapes have been checked, to the domain.
   Launch prepare(const KernelInfo& kernel, const Axes& begin, const Axes& end);
 
@@ -83,7 +102,11 @@ class Call {
  protected:
   Call(const char* name, Region* regions, int* origins)
       : site{name, {}, origins}, regions_(regions), origins_(origins) {}
-  ~Call() = default;
+  ~Call() {
+    if (reductions != nullptr) {
+      reductions->release(*this);
+    }
+  }
 
  private:
   // Thins a launch out to the site's steps.

@@ -56,6 +56,11 @@ class CpuBackend final : public Backend {
 
   [[nodiscard]] bool copies_quickly(std::uint64_t /*bytes*/) const override { return true; }
 
+  [[nodiscard]] std::int64_t longest_row(bool is_dense, std::int64_t bytes) const override {
+    return least(tuning::row_lines * (is_dense ? tuning::row_line : 1),
+                 tuning::row_cache_bytes / bytes / (is_dense ? 1 : tuning::rows_abreast));
+  }
+
   STREAMDSL_DETAIL_COLD void launch(const Launch& launch) override {
     if (Recorder* const recorder = recorder_for(*this)) {
       recorder->launch(launch);

@@ -22,6 +22,12 @@ inline constexpr std::int64_t parallel_interpreted = 1024;  // Instances.
 inline constexpr std::int64_t parallel_elements = 1 << 16;  // The least that an algorithm gives each thread.
 inline constexpr std::int64_t parallel_bytes = 1 << 20;
 
+// Rows that go through several reductions stay in the cache, and reach native code a line at a time.
+inline constexpr std::int64_t row_cache_bytes = 1 << 20;
+inline constexpr std::int64_t row_line = 512;     // Elements.
+inline constexpr std::int64_t row_lines = 256;    // Rounding errors grow with the lines that add up in turn.
+inline constexpr std::int64_t rows_abreast = 64;  // At least, where a line has an element of each row.
+
 inline constexpr int work_for_a_gather = 2;  // With fewer operations than this for each, a loop runs on scalars.
 inline constexpr int speculated_cost = 16;   // A branch this cheap runs masked, without testing for any active lane.
 

@@ -36,6 +36,13 @@ struct Tuning {
   int axis_items = 64;
   int scatter_items = 16;
 
+  // Rows that go through several reductions stay in registers. A lane is a thread that has a share of a row.
+  int row_threads = 128;  // At least.
+  int row_lanes = 64;     // A longer row first gives each lane more items.
+  int row_items = 32;     // At most, and 8 or more.
+  int row_bytes = 128;
+  int rows_abreast = 16;  // In a group, at least, where the rows are neighbours and their elements are not.
+
   int scan_threads = 256;
   int scan_bytes = 124;
   int look_back_window = 64;  // Tiles inspected at once.
@@ -59,7 +66,7 @@ struct Tuning {
 
 inline constexpr Tuning tunings[] = {
     // lavapipe, which gains nothing for the time that it takes to compile a long kernel four times over.
-    {.vendor = 0x10005, .narrow_cost = 0},
+    {.vendor = 0x10005, .narrow_cost = 0, .row_items = 8},
     // AMD
     {.vendor = 0x1002, .subgroup_size = 32, .spares_registers = true},
     // Intel. A subgroup's threads share 4 KiB of registers, which leaves each of 32 too few.

@@ -52,6 +52,13 @@ class VulkanBackend final : public Runtime, glsl::Trials {
     }
   }
 
+  [[nodiscard]] std::int64_t longest_row(bool is_dense, std::int64_t bytes) const override {
+    const glsl::Tuning& tuning = target().tuning;
+    const std::int64_t lanes = floor_power_of_two(least(target().group_size, 1024));
+    const std::int64_t items = least(tuning.row_items, tuning.row_bytes / bytes);
+    return items < 8 ? 0 : lanes / (is_dense ? 1 : tuning.rows_abreast) * floor_power_of_two(items);
+  }
+
  private:
   enum class Passing : std::uint8_t { untried, no, yes };
 
