@@ -32,6 +32,7 @@
 #include "streamdsl/lang/maths.hpp"
 #include "streamdsl/lang/random.hpp"
 #include "streamdsl/stream/stream.hpp"
+#include "streamdsl/stream/wrap.hpp"
 #if STREAMDSL_DETAIL_HAS_RUNTIME
 #include "streamdsl/runtime/registry.hpp"
 #if defined(STREAMDSL_NO_VULKAN)

@@ -43,8 +43,9 @@ TEST_CASE("shapes take any integer types, slowest axis first") {
   CHECK(stream.extent(3U) == 5);
   CHECK(sd::Index{1U, 2L} == sd::Index{1, 2});
   CHECK(sd::Shape{70000, 70000}.size() == 4'900'000'000);
-  CHECK_REFUSED(out_of_range, "extent ... axis 4 at rank 4 ... 0 to 3", stream.extent(4));
-  CHECK_REFUSED(out_of_range, "axis -1", stream.extent(-1));
+  CHECK_REFUSED(out_of_range, "extent ... axis 4 at rank 4 ... -4 to 3", stream.extent(4));
+  CHECK_REFUSED(out_of_range, "axis -5", stream.extent(-5));
+  CHECK(stream.extent(-1) == stream.extent(3));
 }
 
 TEST_CASE("a new stream is zero, even in memory that held something else") {

@@ -108,17 +108,19 @@ class Backend : public std::enable_shared_from_this<Backend> {
   virtual HostBuffer allocate_on_host(std::uint64_t bytes) = 0;
 
   // Adds a call to the journal. It is on trial if it has evidence, which the work so far writes.
-  STREAMDSL_DETAIL_COLD void file(std::shared_ptr<const Flow> flow, HostBuffer evidence = {}) {
+  STREAMDSL_DETAIL_COLD void file(const std::shared_ptr<const Flow>& flow, HostBuffer evidence = {}) {
     const Ticket ticket = evidence.buffer ? latest() : 0;
-    journal.add(std::move(flow), std::move(evidence), ticket, completed());
+    journal.add(flow, std::move(evidence), ticket, completed());
+    if (hardware == Hardware::cpu && journal.is_watching()) {
+      check_lent(*flow);
+    }
   }
 
   // For a call that failed. Its pending work must not write into what has become another call's evidence.
   STREAMDSL_DETAIL_COLD void keep_until_finished(HostBuffer evidence) noexcept {
     try {
       if (evidence.buffer) {
-        std::shared_ptr<Flow> nothing(new Flow(nullptr, 0));
-        file(std::move(nothing), std::move(evidence));
+        file(std::shared_ptr<Flow>(new Flow(nullptr, 0)), std::move(evidence));
       }
     } catch (const std::bad_alloc&) {
       return;
@@ -133,6 +135,21 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
  protected:
   std::shared_ptr<Backend> unowned() { return {std::shared_ptr<Backend>(), this}; }
+
+ private:
+  // The host reads memory that is lent with no call of ours, so the call that damages it must throw.
+  STREAMDSL_DETAIL_COLD void check_lent(const Flow& flow) {
+    for (const Touch& touch : flow.touches()) {
+      bool is_lent = false;
+      buffers.visit([&](const Buffer& buffer) {
+        is_lent = is_lent || (buffer.is_lent() && touch.region.address - buffer.address() < buffer.bytes());
+      });
+      if (is_lent && touch.use != Use::reads) {
+        const Touch read[] = {{touch.region, Use::reads}};
+        journal.check_read(read, completed());
+      }
+    }
+  }
 };
 
 }  // namespace streamdsl::detail

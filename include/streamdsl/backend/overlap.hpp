@@ -1,6 +1,8 @@
 // Whether two regions share a byte. It is exact, so interleaved columns of one matrix count as disjoint.
 #pragma once
 
+#include <utility>
+
 #include "streamdsl/backend/region.hpp"
 
 namespace streamdsl::detail {
@@ -14,9 +16,8 @@ struct Pattern {
 
   STREAMDSL_DETAIL_COLD explicit Pattern(const Region& region) : run(region.element_size) {
     for (int axis = 0; axis < region.extents.rank; ++axis) {
-      if (region.extents[axis] > 1 && region.strides[axis] != 0) {
-        counts[rank] = region.extents[axis];
-        steps[rank++] = region.strides[axis] * region.element_size;
+      if (region.spacing(axis) != 0) {
+        insert(region.extents[axis], region.spacing(axis) * region.element_size);
       }
     }
     while (rank > 0 && steps[rank - 1] == run) {
@@ -32,6 +33,27 @@ struct Pattern {
     }
     return bytes;
   }
+
+  // The greatest common divisor of `divisor` and the steps from `level` on.
+  [[nodiscard]] STREAMDSL_DETAIL_COLD std::int64_t period(int level, std::int64_t divisor) const {
+    for (int axis = level; axis < rank; ++axis) {
+      for (std::int64_t rest = steps[axis]; rest != 0;) {
+        divisor = std::exchange(rest, divisor % rest);
+      }
+    }
+    return divisor;
+  }
+
+ private:
+  STREAMDSL_DETAIL_COLD void insert(std::int64_t count, std::int64_t step) {
+    int level = rank++;
+    for (; level > 0 && steps[level - 1] < step; --level) {
+      counts[level] = counts[level - 1];
+      steps[level] = steps[level - 1];
+    }
+    counts[level] = count;
+    steps[level] = step;
+  }
 };
 
 // Compares the axes of `a` from level i with those of `b` from level j, when b starts `shift` bytes after a.
@@ -44,6 +66,11 @@ STREAMDSL_DETAIL_COLD inline bool patterns_meet(const Pattern& a, int i, const P
   }
   if (i == a.rank || (j < b.rank && b.steps[j] > a.steps[i])) {
     return patterns_meet(b, j, a, i, -shift);
+  }
+  // Without this, telling every second element from every fourth of the others would visit them all.
+  const std::int64_t period = a.period(i, b.period(j, 0));
+  if (const std::int64_t phase = (shift % period + period) % period; phase >= a.run && phase + b.run <= period) {
+    return false;
   }
   // With equal steps only the difference of the two indices matters, so both axes go at once.
   const std::int64_t step = a.steps[i];
@@ -60,10 +87,15 @@ STREAMDSL_DETAIL_COLD inline bool patterns_meet(const Pattern& a, int i, const P
 }
 
 STREAMDSL_DETAIL_COLD inline bool overlap(const Region& a, const Region& b) {
-  if (a.size() == 0 || b.size() == 0 || a.end_address() <= b.address || b.end_address() <= a.address) {
+  if (a.size() == 0 || b.size() == 0 || a.end_address() <= b.begin_address() || b.end_address() <= a.begin_address()) {
     return false;
   }
-  return patterns_meet(Pattern(a), 0, Pattern(b), 0, static_cast<std::int64_t>(b.address - a.address));
+  return patterns_meet(Pattern(a), 0, Pattern(b), 0, static_cast<std::int64_t>(b.begin_address() - a.begin_address()));
+}
+
+// Whether it holds every byte from its lowest to its highest, in whatever order.
+inline bool is_gapless(const Region& region) {
+  return Pattern(region).rank == 0;
 }
 
 }  // namespace streamdsl::detail

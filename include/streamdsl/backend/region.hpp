@@ -6,10 +6,10 @@
 namespace streamdsl::detail {
 
 struct Region {
-  std::uint64_t address = 0;
+  std::uint64_t address = 0;  // Of the element at position 0, which a negative stride puts above others.
   std::int64_t element_size = 0;
   Axes extents;
-  std::int64_t strides[max_rank] = {};  // In elements. Never negative; zero along an axis that is broadcast.
+  std::int64_t strides[max_rank] = {};  // In elements, and in any order. Zero along an axis that is broadcast.
 
   STREAMDSL_DETAIL_COLD static Region dense(std::uint64_t address, std::int64_t element_size, const Axes& extents) {
     Region region{address, element_size, extents, {}};
@@ -38,25 +38,51 @@ struct Region {
     return part;
   }
 
-  // The elements from the first to the last, gaps included.
+  // How far apart neighbours on an axis lie. It is 0 if there are none, or if they are one element.
+  [[nodiscard]] std::int64_t spacing(int axis) const {
+    return extents[axis] <= 1 ? 0 : strides[axis] < 0 ? -strides[axis] : strides[axis];
+  }
+
+  // The elements from the lowest to the highest, gaps included.
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::int64_t span() const {
     if (size() == 0) {
       return 0;
     }
     std::int64_t last = 0;
     for (int axis = 0; axis < extents.rank; ++axis) {
-      last += (extents[axis] - 1) * strides[axis];
+      last += (extents[axis] - 1) * spacing(axis);
     }
     return last + 1;
   }
 
-  [[nodiscard]] std::uint64_t end_address() const {
-    return address + static_cast<std::uint64_t>(span() * element_size);
+  [[nodiscard]] STREAMDSL_DETAIL_COLD std::uint64_t begin_address() const {
+    std::int64_t lowest = 0;
+    for (int axis = 0; axis < extents.rank; ++axis) {
+      lowest += strides[axis] < 0 && size() != 0 ? (extents[axis] - 1) * strides[axis] : 0;
+    }
+    return address + static_cast<std::uint64_t>(lowest * element_size);
   }
 
+  [[nodiscard]] std::uint64_t end_address() const {
+    return begin_address() + static_cast<std::uint64_t>(span() * element_size);
+  }
+
+  // Whether the elements lie side by side in row-major order.
   [[nodiscard]] STREAMDSL_DETAIL_COLD bool is_contiguous() const {
     const Region packed = dense(address, element_size, extents);
     return size() == 0 || is_same_as(packed);
+  }
+
+  // Whether some axis takes longer steps than one before it, as after a transposition.
+  [[nodiscard]] STREAMDSL_DETAIL_COLD bool is_permuted() const {
+    std::int64_t later = 0;
+    for (int axis = extents.rank - 1; axis >= 0; --axis) {
+      if (spacing(axis) != 0 && spacing(axis) < later) {
+        return true;
+      }
+      later = spacing(axis) != 0 ? spacing(axis) : later;
+    }
+    return false;
   }
 
   // Whether both name the same element at every position.

@@ -1,17 +1,9 @@
-// Checks the axes that a call names. A negative one counts from the last.
+// Checks the orders of axes, and the steps, that views take.
 #pragma once
 
 #include "streamdsl/core/shape.hpp"
 
 namespace streamdsl::detail {
-
-constexpr int to_axis(const char* call, std::int64_t axis, int rank) {
-  if (axis < -rank || axis >= rank) {
-    fail(ErrorCode::out_of_range,
-         {call, ": there is no axis ", axis, " at rank ", rank, "; use ", -rank, " to ", rank - 1});
-  }
-  return static_cast<int>(axis < 0 ? axis + rank : axis);
-}
 
 // Axis i of the result is axis order[i] of the source.
 constexpr Axes to_permutation(const Axes& order) {

@@ -53,10 +53,13 @@ STREAMDSL_DETAIL_COLD inline const char* to_text(const Axes& axes, AxesText&& ro
   return room.letters;
 }
 
-constexpr void check_axis(const char* call, std::int64_t axis, int rank) {
-  if (axis < 0 || axis >= rank) {
-    fail(ErrorCode::out_of_range, {call, ": there is no axis ", axis, " at rank ", rank, "; use 0 to ", rank - 1});
+// A negative axis counts from the last.
+constexpr int to_axis(const char* call, std::int64_t axis, int rank) {
+  if (axis < -rank || axis >= rank) {
+    fail(ErrorCode::out_of_range,
+         {call, ": there is no axis ", axis, " at rank ", rank, "; use ", -rank, " to ", rank - 1});
   }
+  return static_cast<int>(axis < 0 ? axis + rank : axis);
 }
 
 // Holds values that no extent reaches, without letting huge unsigned ones wrap into range.
@@ -103,8 +106,7 @@ class Index {
       : axes_{N, {detail::to_coordinate(coordinates)...}} {}
 
   constexpr std::int64_t operator[](std::integral auto axis) const {
-    detail::check_axis("Index", detail::to_coordinate(axis), N);
-    return axes_[static_cast<int>(axis)];
+    return axes_[detail::to_axis("Index", detail::to_coordinate(axis), N)];
   }
 
   constexpr bool operator==(const Index&) const = default;
@@ -135,8 +137,7 @@ class Shape {
   constexpr explicit Shape(const detail::Axes& extents) : axes_(extents) { detail::check_size(axes_); }
 
   constexpr std::int64_t operator[](std::integral auto axis) const {
-    detail::check_axis("extent", detail::to_coordinate(axis), N);
-    return axes_[static_cast<int>(axis)];
+    return axes_[detail::to_axis("extent", detail::to_coordinate(axis), N)];
   }
 
   /// The number of elements.

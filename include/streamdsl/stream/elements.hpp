@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "streamdsl/backend/device.hpp"
+#include "streamdsl/stream/host_memory.hpp"
 #include "streamdsl/stream/transfer.hpp"
 #include "streamdsl/stream/windows.hpp"
 
@@ -63,6 +64,53 @@ class Elements : public Expression<std::remove_const_t<T>, N> {
     return view<ConstT, M>(reshape("reshaped", window_, axes_of(to)));
   }
 
+  /// With the last two axes swapped.
+  View<T, N> transposed() { return view<T, N>(permute(window_, transposition<N>())); }
+  View<ConstT, N> transposed() const { return view<ConstT, N>(permute(window_, transposition<N>())); }
+
+  /// Axis i of the view is axis `order[i]` of this.
+  View<T, N> permuted(const Index<N>& order) { return view<T, N>(permute(window_, axes_of(order))); }
+  View<ConstT, N> permuted(const Index<N>& order) const { return view<ConstT, N>(permute(window_, axes_of(order))); }
+
+  /// With one axis backwards.
+  View<T, N> reversed(std::integral auto axis) { return view<T, N>(reverse_axis(window_, to_coordinate(axis))); }
+  View<ConstT, N> reversed(std::integral auto axis) const {
+    return view<ConstT, N>(reverse_axis(window_, to_coordinate(axis)));
+  }
+
+  /// The elements whose index on `axis` is a multiple of `step`.
+  View<T, N> strided(std::integral auto axis, std::integral auto step) {
+    return view<T, N>(thin_axis(window_, to_coordinate(axis), to_coordinate(step)));
+  }
+  View<ConstT, N> strided(std::integral auto axis, std::integral auto step) const {
+    return view<ConstT, N>(thin_axis(window_, to_coordinate(axis), to_coordinate(step)));
+  }
+
+  /// With one more axis, of extent 1, which becomes number `axis`.
+  auto unsqueezed(std::integral auto axis) { return view<T, N + 1>(add_axis(window_, to_coordinate(axis))); }
+  auto unsqueezed(std::integral auto axis) const { return view<ConstT, N + 1>(add_axis(window_, to_coordinate(axis))); }
+
+  /// Waits, and returns one element.
+  [[nodiscard]] value_type read(const Index<N>& index) const {
+    const Window element = element_of(window_, axes_of(index));
+    refuse_while_recording("read");
+    value_type value{};
+    element.download(&value);
+    return value;
+  }
+  [[nodiscard]] value_type read(std::integral auto... indices) const {
+    static_assert(sizeof...(indices) == N, "streamdsl: read needs one index for each axis; or use flat().read(i)");
+    if constexpr (sizeof...(indices) == N) {
+      return read(Index<N>(indices...));
+    } else {
+      return {};
+    }
+  }
+
+  /// The elements in the host's memory. They must be on the CPU device, and contiguous.
+  [[nodiscard]] T* data() { return static_cast<T*>(lend_to_host(window_)); }
+  [[nodiscard]] ConstT* data() const { return static_cast<ConstT*>(lend_to_host(window_)); }
+
   /// Waits, and copies the elements out to a range of exactly size() elements.
   template <HostRange Range>
   void download(Range&& range) const {
@@ -93,8 +141,9 @@ class Elements : public Expression<std::remove_const_t<T>, N> {
  private:
   template <class Element, int M>
   static auto view(Window window) {
-    static_assert(M > 0, "streamdsl: row and slice need rank 2 or more; for one element use domain(i, i + 1)");
-    return View<Element, M>(std::move(window));
+    static_assert(M > 0, "streamdsl: row and slice need rank 2 or more; for one element use read(i)");
+    static_assert(M <= max_rank, "streamdsl: unsqueezed would pass rank 4, the highest; merge two axes with reshaped");
+    return View<Element, (M < max_rank ? M : max_rank)>(std::move(window));
   }
 
   [[nodiscard]] Window box(const Index<N>& begin, const Index<N>& end) const {

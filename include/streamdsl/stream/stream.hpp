@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 
+#include "streamdsl/core/uninitialized.hpp"
 #include "streamdsl/lang/proxies.hpp"
 #include "streamdsl/lang/push.hpp"
 #include "streamdsl/stream/tie.hpp"
@@ -39,6 +40,14 @@ class Stream : public detail::Elements<T, const T, N>, public detail::LiftedOper
 
   explicit Stream(std::integral auto count, const Device& device = default_device()) requires(N == 1)
       : Stream(Shape<1>(count), device) {}
+
+  /// Unspecified elements, which spares a pass over the memory.
+  Stream(const Shape<N>& shape, Uninitialized /*tag*/, const Device& device = default_device()) : Stream() {
+    owner_ = allocate(shape, device);
+  }
+
+  Stream(std::integral auto count, Uninitialized tag, const Device& device = default_device()) requires(N == 1)
+      : Stream(Shape<1>(count), tag, device) {}
 
   /// A copy of a contiguous range, in row-major order.
   template <detail::HostRange Range = std::initializer_list<T>>

@@ -12,8 +12,9 @@ namespace streamdsl::detail {
 template <class R>
 using RangeElement = std::remove_pointer_t<decltype(std::data(std::declval<R&>()))>;
 
+// A stream has data() too, but only on one device.
 template <class R>
-concept ContiguousRange = requires(R& range) {
+concept ContiguousRange = !Lazy<R> && requires(R & range) {
   typename RangeElement<R>;
   { std::size(range) } -> std::integral;
 };

@@ -83,11 +83,11 @@ inline Access writing(const Buffer& buffer) {
 }
 
 inline Access reading(const Region& region) {
-  return {region.address, region.end_address(), false};
+  return {region.begin_address(), region.end_address(), false};
 }
 
 inline Access writing(const Region& region) {
-  return {region.address, region.end_address(), true};
+  return {region.begin_address(), region.end_address(), true};
 }
 
 // The instances of a source, cut into dispatches of at most `most_tiles` whole tiles.

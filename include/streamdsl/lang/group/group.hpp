@@ -1,14 +1,11 @@
 // Groups of instances that share memory and wait for each other.
 #pragma once
 
+#include "streamdsl/core/uninitialized.hpp"
 #include "streamdsl/lang/group/team.hpp"
 #include "streamdsl/lang/instance.hpp"
 
 namespace streamdsl {
-
-/// Asks for a shared array that is not zeroed first.
-inline constexpr struct Uninitialized {
-} uninitialized;
 
 /// A parameter that takes no argument. It fixes the shape of the kernel's groups, and so its rank.
 template <int... Extents>

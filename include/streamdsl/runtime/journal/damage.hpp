@@ -72,8 +72,8 @@ class Damage {
   };
 
   STREAMDSL_DETAIL_COLD static bool covers(const Region& outer, const Region& inner) {
-    return outer.is_same_as(inner) ||
-           (outer.is_contiguous() && outer.address <= inner.address && inner.end_address() <= outer.end_address());
+    return outer.is_same_as(inner) || (is_gapless(outer) && outer.begin_address() <= inner.begin_address() &&
+                                       inner.end_address() <= outer.end_address());
   }
 
   STREAMDSL_DETAIL_COLD void spoil(const Region& region, const Fault& cause) {
@@ -92,8 +92,9 @@ class Damage {
       Patch& patch = **link;
       if (covers(written, patch.region)) {
         delete std::exchange(*link, patch.next);
-      } else if (written.is_contiguous() && patch.region.is_contiguous() && overlap(written, patch.region)) {
-        split(patch, written.address > patch.region.address ? written.address : written.end_address());
+      } else if (is_gapless(written) && is_gapless(patch.region) && overlap(written, patch.region)) {
+        const std::uint64_t begin = written.begin_address();
+        split(patch, begin > patch.region.begin_address() ? begin : written.end_address());
       } else {
         link = &patch.next;
       }
@@ -102,7 +103,7 @@ class Damage {
 
   STREAMDSL_DETAIL_COLD static void split(Patch& patch, std::uint64_t at) {
     patch.next = new Patch{byte_range(at, patch.region.end_address() - at), patch.cause, patch.next};
-    patch.region = byte_range(patch.region.address, at - patch.region.address);
+    patch.region = byte_range(patch.region.begin_address(), at - patch.region.begin_address());
   }
 
   Patch* oldest_ = nullptr;

@@ -78,7 +78,7 @@ STREAMDSL_DETAIL_ENTRY void follow(Backend& backend, std::shared_ptr<const Flow>
   if (Recorder* const recorder = recorder_for(backend)) {
     recorder->follow(std::move(flow), {});
   } else {
-    backend.file(std::move(flow));
+    backend.file(flow);
   }
 }
 
@@ -121,7 +121,8 @@ STREAMDSL_DETAIL_ENTRY void forget(Backend& backend, std::uint64_t address, std:
     return;
   }
   try {
-    backend.file(make_flow(nullptr, {}, {{byte_range(address, bytes), Use::replaces}}));
+    backend.journal.add(make_flow(nullptr, {}, {{byte_range(address, bytes), Use::replaces}}), {}, 0,
+                        backend.completed());
   } catch (const std::bad_alloc&) {
     return;  // The damage stays until the next user overwrites it.
   }

@@ -16,11 +16,13 @@ namespace streamdsl::detail::vulkan {
 // Instances are numbered in 31 bits within a dispatch, with room for the last group to overshoot.
 inline constexpr std::int64_t most_instances = (std::int64_t{1} << 31) - (1 << 20);
 
-// Whether some offset within a parameter needs more than 32 bits.
+// Whether some offset within a parameter needs more than 32 bits, or a sign.
 inline bool needs_wide_offsets(const Launch& launch, const glsl::Target& target) {
   bool wide = false;
   for (int number = 0; number < launch.kernel->program->parameter_count; ++number) {
-    wide = wide || static_cast<std::uint64_t>(launch.arguments[number].span()) > target.narrow_span;
+    const Region& region = launch.arguments[number];
+    wide = wide || static_cast<std::uint64_t>(region.span()) > target.narrow_span ||
+           region.begin_address() != region.address;
   }
   return wide;
 }
@@ -120,7 +122,7 @@ struct Binding {
       offset += argument.bytes();
       if (argument.quantity == glsl::Quantity::address) {
         const Region region = region_of(argument.resource);
-        accesses.data()[access_count++] = {region.address, region.end_address(),
+        accesses.data()[access_count++] = {region.begin_address(), region.end_address(),
                                            is_written(role_of(argument.resource))};
       } else if (argument.quantity == glsl::Quantity::fault) {
         accesses.data()[access_count++] = {verdict, verdict + sizeof blank_verdict, true};
