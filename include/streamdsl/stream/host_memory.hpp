@@ -31,7 +31,7 @@ STREAMDSL_DETAIL_COLD inline void* lend_to_host(const Window& window) {
   if (!window.buffer) {
     return nullptr;
   }
-  if (window.backend()->hardware != Hardware::cpu) {
+  if (window.backend() != open_cpu().get()) {
     fail(ErrorCode::device_mismatch, {"data: the elements are on ", window.backend()->id,
                                       ", where the host cannot reach them; use to_vector(), or to(sd::Device::cpu())"});
   }

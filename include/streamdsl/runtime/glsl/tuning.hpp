@@ -29,6 +29,10 @@ struct Tuning {
   int tile_shift = 5;            // Tiles are 32 wide, unless the domain is narrower or lower.
   int lone_tile_shift = 8;       // Where threads share no rows, whole lines of memory matter more.
   int divergent_tile_shift = 3;  // With nothing to gather, a compact patch of threads matters more.
+  // Where operands disagree about the fastest axis. The bytes and the cost are those of all a thread's items.
+  int turned_threads = 256;
+  int turned_bytes = 128;
+  int turned_cost = 1536;
 
   // Algorithms. Their items and bytes are for each thread.
   int fold_items = 16;  // More leave the device half idle while the last groups finish.
