@@ -51,8 +51,7 @@ template <class F, Node... Nodes>
 using ResultOf = std::remove_cvref_t<std::invoke_result_t<const F&, const Lowered<Nodes>&...>>;
 
 template <class F, Node... Nodes>
-struct Apply : Expression<ElementOf<ResultOf<F, Nodes...>>, Operands<Nodes...>::rank>,
-               LiftedOperators<Apply<F, Nodes...>, ElementOf<ResultOf<F, Nodes...>>>,
+struct Apply : LazyArray<Apply<F, Nodes...>, ElementOf<ResultOf<F, Nodes...>>, Operands<Nodes...>::rank>,
                Operands<Nodes...> {
   // A choice between host doubles still gives way to a float, as it does inside a kernel.
   using Lowered = std::conditional_t<std::is_same_v<ResultOf<F, Nodes...>, HostScalar<double>>, HostScalar<double>,

@@ -3,6 +3,7 @@
 
 #include <tuple>
 
+#include "streamdsl/expr/evaluate.hpp"
 #include "streamdsl/expr/signature.hpp"
 
 namespace streamdsl::detail {
@@ -73,7 +74,8 @@ class Argument<Declared, X, true> {
       return converts;
     } else {
       static_assert(is_stream,
-                    "streamdsl: an Out, InOut, Gather or Scatter takes a stream or view of its own element type");
+                    "streamdsl: an Out, InOut or Scatter takes a stream or view of its own element type; a Gather also "
+                    "takes such an expression");
       return is_stream;
     }
   }
@@ -131,6 +133,45 @@ class Argument<Declared, X, true> {
   Held held_;
 };
 
+// The elements of an expression that was given for a Gather.
+template <Storable T, int N>
+struct Evaluated : Expression<T, N> {
+  Window window;
+
+  friend const Window& window_of(const Evaluated& evaluated) { return evaluated.window; }
+};
+
+template <class Declared, class X>
+concept GatheredExpression = ParameterOf<Declared>::role == ir::Role::gather&& Lazy<X> && !Windowed<X> && !Split<X> &&
+                             is_same_element<ElementOf<X>, typename ParameterOf<Declared>::Element>();
+
+template <class X>
+Backend* backend_under([[maybe_unused]] const X& x) {
+  if constexpr (Windowed<X>) {
+    return window_of(x).backend();
+  } else {
+    return nullptr;
+  }
+}
+
+inline namespace STREAMDSL_DETAIL_ISA {
+
+// An expression without streams goes to the device of the other arguments. The result is const so that it binds as a
+// const stream would.
+template <Lazy X, class... Arguments>
+const auto evaluated(const X& x, const Arguments&... arguments) {  // NOLINT(readability-const-return-type)
+  using T = ElementOf<X>;
+  const NodeOf<X> root = to_node(x);
+  CallOf<NodeOf<X>::parameter_count> call("kernel");
+  Backend* device = nullptr;
+  ((device = device != nullptr ? device : backend_under(arguments)), ...);
+  call.use_device(device);
+  const Axes shape = measure(call, root);
+  Evaluated<T, rank_of<X>> result{{}, allocate_window(call.backend(), sizeof(T), shape)};
+  assign<T, rank_of<X>>("kernel", result.window, root);
+  return result;
+}
+
 // The argument for the parameter at `Position`.
 template <std::size_t Position, class... Declared, class... Arguments>
 decltype(auto) argument_for(TypeList<Declared...> /*signature*/, Arguments&... arguments) {
@@ -143,11 +184,18 @@ decltype(auto) argument_for(TypeList<Declared...> /*signature*/, Arguments&... a
       }
       return before;
     }();
-    return std::get<number>(std::tie(arguments...));
+    auto& given = std::get<number>(std::tie(arguments...));
+    using Own = std::tuple_element_t<Position, std::tuple<Declared...>>;
+    if constexpr (GatheredExpression<Own, std::remove_cvref_t<decltype(given)>>) {
+      return evaluated(given, arguments...);
+    } else {
+      return given;
+    }
   } else {
     static NoArgument none;
     return (none);
   }
 }
 
+}  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail

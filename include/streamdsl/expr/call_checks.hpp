@@ -68,6 +68,7 @@ STREAMDSL_DETAIL_ENTRY void Call::check_shape(int number, const Axes& shape, boo
 }
 
 STREAMDSL_DETAIL_ENTRY Launch Call::prepare(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
+  compute_reductions(nullptr, begin, end);
   check_host_values(kernel);
   // No work names an empty stream, but a graph must notice if it gets elements before a run.
   Recorder* const recorder = current_recorder();
@@ -122,6 +123,9 @@ STREAMDSL_DETAIL_ENTRY void Call::take_steps(Launch& launch) {
 }
 
 STREAMDSL_DETAIL_ENTRY void Call::run(const KernelInfo& kernel, const Axes& begin, const Axes& end) {
+  if (compute_reductions(&kernel, begin, end)) {
+    return;
+  }
   const Launch launch = prepare(kernel, begin, end);
   if (launch.extents.product() != 0) {
     check_overlaps(*kernel.program);
@@ -150,11 +154,24 @@ STREAMDSL_DETAIL_ENTRY bool Call::check_overlaps(const ir::Program& program, InP
   return any_in_place;
 }
 
+// New storage would make it work, but a program is not to fail only once its matrix is square.
+STREAMDSL_DETAIL_COLD inline void refuse_own_transpose(Call& call, const Region& destination) {
+  for (int number = 1; number < call.reserve(0); ++number) {
+    const Region& region = call.regions()[number];
+    if (region.element_size != 0 && region.is_permuted() && overlap(destination, region)) {
+      fail(ErrorCode::overlap, {call.name(),
+                                ": the destination is written, and overlaps a transposed view of it; write to another "
+                                "stream, or copy the view with sd::eval"});
+    }
+  }
+}
+
 STREAMDSL_DETAIL_ENTRY void run_assignment(Call& call, const KernelInfo& kernel, const Window& destination,
                                            const Axes& shape, Owning<Window>* owner) {
   Window fresh;
   const Axes& present = destination.region.extents;
   if (owner != nullptr && shape.rank == present.rank && (shape != present || !destination.buffer)) {
+    refuse_own_transpose(call, destination.region);
     fresh = allocate_window(call.backend(), destination.region.element_size, shape);
     call.regions()[0] = fresh.region;
   } else if (!destination.buffer) {

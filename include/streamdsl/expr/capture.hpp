@@ -41,8 +41,7 @@ struct Placeholder {
 
 // Evaluates `First` once, and then `Body`, in which placeholders called `Name` stand for it.
 template <class Name, Node First, Node Body>
-struct Let : Expression<ElementOf<Lowered<Body>>, Operands<First, Body>::rank>,
-             LiftedOperators<Let<Name, First, Body>, ElementOf<Lowered<Body>>>,
+struct Let : LazyArray<Let<Name, First, Body>, ElementOf<Lowered<Body>>, Operands<First, Body>::rank>,
              Operands<First, Body> {
   using Lowered = Value<ElementOf<detail::Lowered<Body>>>;
 

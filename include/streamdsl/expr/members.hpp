@@ -1,7 +1,7 @@
 // Gives the vectors and structs inside a lambda with captures their members and swizzles, each an expression too.
 #pragma once
 
-#include "streamdsl/expr/node.hpp"
+#include "streamdsl/expr/lazy_array.hpp"
 #include "streamdsl/lang/subscript.hpp"
 
 namespace streamdsl::detail {
@@ -17,7 +17,7 @@ constexpr void refuse_reassignment() {
 
 // The base of an expression that looks like a view of its source, so that any assignment to it would read as a write.
 template <class Derived, class T, int N>
-struct ReadOnlyExpression : Expression<T, N>, LiftedOperators<Derived, T> {
+struct ReadOnlyExpression : LazyArray<Derived, T, N> {
   ReadOnlyExpression() = default;
   ReadOnlyExpression(const ReadOnlyExpression&) = default;
 

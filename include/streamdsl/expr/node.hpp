@@ -54,11 +54,16 @@ concept SplitNode = Node<X> && X::is_split;
 
 // The shape of a node. Nothing runs.
 template <Node X>
-Axes measure(const char* name, const X& node) {
-  CallOf<X::parameter_count> call(name);
+Axes measure(Call& scratch, const X& node) {
   Axes shape;
-  node.bind(call, shape);
+  node.bind(scratch, shape);
   return shape;
+}
+
+template <Node X>
+Axes measure(const char* name, const X& node) {
+  CallOf<X::parameter_count> scratch(name);
+  return measure(scratch, node);
 }
 
 // What `lower` returns: a Value, a HostScalar or a HostComplex.

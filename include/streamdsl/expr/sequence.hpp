@@ -1,52 +1,63 @@
-// Expressions that count: iota and ramp.
+// Expressions that count: iota, indices and ramp.
 #pragma once
 
 #include <limits>
 #include <memory>
 
+#include "streamdsl/core/axes.hpp"
 #include "streamdsl/expr/apply.hpp"
-#include "streamdsl/lang/maths/basic.hpp"
+#include "streamdsl/expr/domain.hpp"
+#include "streamdsl/expr/position.hpp"
 
 namespace streamdsl {
 namespace detail {
 
-struct IndexLeaf : Expression<std::int32_t, 1> {
+// Each element's index on one axis.
+template <int N>
+struct IndexLeaf : Expression<std::int32_t, N> {
   using Lowered = Value<std::int32_t>;
-  static constexpr int rank = 1;
+  static constexpr int rank = N;
   static constexpr int parameter_count = 1;
   static constexpr int node_count = 1;
 
-  Shape<1> extent;
+  Axes extents;
+  int chosen_axis;
   std::shared_ptr<Backend> backend;  // Null to go with the other operands.
 
-  // Clamping broadcasts it, and serves gathers.
+  // The other axes clamp to 0.
   static constexpr Lowered lower(const Cursor& cursor, const auto& /*scope*/) {
-    const Lowered last(declare_uniform<std::int32_t>(cursor.builder));
-    return streamdsl::clamp(cursor.coordinate(0, rank), 0, last);
+    const Position position = clamped_position(cursor, N, declare_axes(cursor.builder));
+    Lowered index = position.at[0];
+    for (int axis = 1; axis < N; ++axis) {
+      index = index + position.at[axis];
+    }
+    return index;
   }
 
   void bind(Call& call, Axes& shape) const {
+    Axes line = Axes::filled(N, 1);
+    line[chosen_axis] = extents[chosen_axis];
     call.use_device(backend.get());
-    call.add_copy(static_cast<std::int32_t>(extent[0] - 1));
-    call.broadcast(shape, axes_of(extent));
+    call.add_copy(last_position(line));
+    call.broadcast(shape, extents);
   }
 };
 
-template <std::same_as<Device>... Chosen>
-IndexLeaf indices_below(std::integral auto count, const Chosen&... device) {
+template <int N, std::same_as<Device>... Chosen>
+IndexLeaf<N> indices_along(const Shape<N>& shape, int axis, const Chosen&... device) {
   static_assert(sizeof...(Chosen) <= 1, "streamdsl: give at most one device");
-  return {{}, Shape<1>(count), {backend_of(device).shared_from_this()...}};
+  return {{}, axes_of(shape), axis, {backend_of(device).shared_from_this()...}};
 }
 
 // Past 2^24 a float would give some numbers twice, and others never.
 template <Scalar T>
-void require_countable(std::int64_t count) {
+void require_countable(const char* call, std::int64_t count) {
   constexpr int digits = std::numeric_limits<T>::digits;
   if constexpr (digits < 31) {
     constexpr std::int64_t longest = (std::int64_t{1} << digits) + (std::floating_point<T> ? 1 : 0);
     if (count > longest) {
-      fail(ErrorCode::invalid_argument, {"iota: the element type can count ", longest, " values, not ", count,
-                                         "; use a wider type, or convert with sd::cast<T>(sd::iota(count))"});
+      fail(ErrorCode::invalid_argument, {call, ": the element type can count ", longest, " values, not ", count,
+                                         "; use a wider type, or convert with sd::cast<T>(sd::", call, "(...))"});
     }
   }
 }
@@ -78,9 +89,26 @@ struct StepBack {
 /// operands.
 template <Scalar T = std::int32_t, std::same_as<Device>... Chosen>
 auto iota(std::integral auto count, const Chosen&... device) {
-  const detail::IndexLeaf indices = detail::indices_below(count, device...);
-  detail::require_countable<T>(indices.extent[0]);
-  return cast<T>(indices);
+  const Shape<1> shape(count);
+  detail::require_countable<T>("iota", shape[0]);
+  return cast<T>(detail::indices_along(shape, 0, device...));
+}
+
+/// Likewise each element's index on one axis of a shape. `sd::indices({2, 3}, 0)` is 0, 0, 0, 1, 1, 1.
+template <Scalar T = std::int32_t, int N, std::same_as<Device>... Chosen>
+auto indices(const Shape<N>& shape, std::integral auto axis, const Chosen&... device) {
+  const int chosen = detail::to_axis("indices", detail::to_coordinate(axis), N);
+  detail::require_countable<T>("indices", shape[chosen]);
+  return cast<T>(detail::indices_along(shape, chosen, device...));
+}
+
+template <Scalar T = std::int32_t, int N, std::same_as<Device>... Chosen>
+auto indices(const detail::Coordinate (&extents)[N], std::integral auto axis, const Chosen&... device) {
+  const detail::Axes given = detail::axes_from(extents);
+  for (int each = 0; each < N; ++each) {
+    detail::to_extent(given[each]);
+  }
+  return streamdsl::indices<T>(Shape<N>(given), axis, device...);
 }
 
 /// `count` evenly spaced values from `first` towards `end`, which is left out. They are scalars or vectors.
@@ -95,7 +123,7 @@ auto ramp(const First& first, const End& end, std::integral auto count, const Ch
   const auto scale = streamdsl::select(
       streamdsl::max(streamdsl::abs(from), streamdsl::abs(to)) > std::numeric_limits<Real>::max() / room, room,
       Real{1});
-  return detail::invoke<detail::RampAt>(detail::indices_below(count, device...), from, last, from / scale,
+  return detail::invoke<detail::RampAt>(detail::indices_along(Shape<1>(count), 0, device...), from, last, from / scale,
                                         to / scale - from / scale, scale, static_cast<Real>(count));
 }
 

@@ -2,10 +2,20 @@
 // Code that takes the hint must test it, so a wrong guess costs only that test.
 #pragma once
 
+#include "streamdsl/ir/diagnose.hpp"
 #include "streamdsl/ir/find_variation.hpp"
 #include "streamdsl/ir/stride_indices.hpp"
 
 namespace streamdsl::detail::ir {
+
+// Whether all but the last of a location's indices are uniform.
+constexpr bool stays_in_row(const Program& program, const Instruction& location, const Behaviour* found) {
+  bool stays = true;
+  for (int axis = 0; axis < program.resources[location.resource].extents.rank - 1; ++axis) {
+    stays = stays && found[location.operands[axis]].variation == Variation::uniform;
+  }
+  return stays;
+}
 
 constexpr bool keeps_nearly_linear(const Program& program, const Instruction& instruction, const Behaviour* found) {
   const auto rises = [&](int slot) { return found[instruction.operands[slot]].nearly_linear; };
@@ -31,14 +41,10 @@ constexpr bool keeps_nearly_linear(const Program& program, const Instruction& in
     case Op::variable:
     case Op::read:
       return rises(0) && !is_float(instruction.type) && instruction.type != Type::boolean;
-    case Op::locate: {
-      const int last = program.resources[instruction.resource].extents.rank - 1;
-      bool one_row = true;
-      for (int axis = 0; axis < last; ++axis) {
-        one_row = one_row && is_uniform(axis);
-      }
-      return one_row && rises(last);
-    }
+    case Op::locate:
+      // An expression chooses its axes at run time, so each of its indices seems to vary when only the last does.
+      return rises(program.resources[instruction.resource].extents.rank - 1) &&
+             ((instruction.flags & stretches) != 0 || stays_in_row(program, instruction, found));
     default:
       return false;
   }

@@ -18,6 +18,9 @@ inline constexpr unsigned skips_spares = 1;
 // A flag of Op::locate: an operand of that fold is stored here.
 inline constexpr unsigned fold_operand = stretches << 1;
 
+// A flag of Op::select: it is an index, and chooses its first candidate whenever that lies within the axis.
+inline constexpr unsigned only_at_edges = 1;
+
 // A flag of Op::barrier: it serves the cells of a fold or a team, and some devices do without it.
 inline constexpr unsigned for_cells = 1;
 

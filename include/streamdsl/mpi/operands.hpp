@@ -1,10 +1,13 @@
 // A split stream as a leaf of an expression, and the rules for a tree that has such leaves.
 #pragma once
 
-#include "streamdsl/expr/node.hpp"
+#include "streamdsl/expr/position.hpp"
 #include "streamdsl/mpi/slab.hpp"
 
 namespace streamdsl::detail::mpi {
+
+template <Storable T, int N>
+struct IndexedSplitLeaf;
 
 // Its window is a slab's `whole`, so it binds as the whole stream would, but may be evaluated only at this rank's rows.
 template <Storable T, int N>
@@ -12,6 +15,31 @@ struct SplitLeaf : StreamLeaf<T, N> {
   static constexpr bool is_split = true;
 
   Layout layout;
+
+  [[nodiscard]] IndexedSplitLeaf<T, N> by_index() const { return {*this}; }
+};
+
+// For computed indices. It gathers from this rank's rows alone, so that clamping keeps idle instances within them.
+template <Storable T, int N>
+struct IndexedSplitLeaf : SplitLeaf<T, N> {
+  static constexpr int parameter_count = 2;
+
+  static constexpr Value<T> lower(const Cursor& cursor, const auto& scope) {
+    Position position;
+    for (int axis = 0; axis < N; ++axis) {
+      position.at[axis] = cursor.coordinate(axis, N);
+    }
+    position.at[0] = position.at[0] - Value<std::int32_t>(declare_uniform<std::int32_t>(cursor.builder));
+    return StreamLeaf<T, N>::lower({cursor.builder, N, position.at}, scope);
+  }
+
+  void bind(Call& call, Axes& shape) const {
+    const Axes& extents = this->window.region.extents;
+    const Rows rows = this->layout.communicator ? own_rows(*this->layout.communicator, extents) : Rows{};
+    call.add_copy(static_cast<std::int32_t>(rows.first));
+    call.add(Slab{this->layout, rows, this->window}.local());
+    call.broadcast(shape, extents);
+  }
 };
 
 template <Node X>

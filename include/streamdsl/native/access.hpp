@@ -43,6 +43,8 @@ class Access {
                                                : resource.role == Role::table ? 8 * resource.field_count
                                                                               : resource.element_size;
   static constexpr Id unfolded = P::analysis.unfolded_index(P::program, instruction.operands[0]);
+  static constexpr bool has_chosen_edges =
+      unfolded != ir::no_id && P::program.code[location.operands[last]].op == Op::select;
   static constexpr Outside outside = unfolded == ir::no_id ? (is_scatter ? Outside::zero : Outside::clamp)
                                      : P::program.code[location.operands[last]].op == Op::wrap ? Outside::wrap
                                                                                                : Outside::mirror;
@@ -58,7 +60,7 @@ class Access {
     } else if constexpr (variation == Variation::uniform) {
       const Places places = locate<last + 1>(frame);
       return !is_scatter || places.inside[0] != 0 ? cpu::load<T>(places.base) : T{};
-    } else if constexpr (variation == Variation::linear || unfolded != ir::no_id) {
+    } else if constexpr (variation == Variation::linear || (unfolded != ir::no_id && !has_chosen_edges)) {
       const Places row = locate<last>(frame);
       const std::int32_t first = scalar_of<(unfolded != ir::no_id ? unfolded : location.operands[last])>(frame);
       const Pack<T> values = fits_row(frame, first)
@@ -66,9 +68,14 @@ class Access {
                                  : load_at_edge<T, outside>(row.base, first, extent<last>(frame), step<last>(frame));
       return is_scatter ? select<T>(row.inside, values, Pack<T>{}) : values;
     } else {
+      if constexpr (has_chosen_edges) {
+        if (const std::int32_t first = scalar_of<unfolded>(frame); fits_row(frame, first)) {
+          return load_pack<T, element_step>(locate<last>(frame).base + first * element_step);
+        }
+      }
       if constexpr (P::nearly_linear(instruction.operands[0])) {
-        if (const std::int32_t first = first_of_run(frame); fits_row(frame, first)) {
-          const Places row = locate<last>(frame);
+        if (const std::int32_t first = first_of_run(frame); fits_row(frame, first) && lanes_agree<last>(frame)) {
+          const Places row = locate<last, true>(frame);
           const Pack<T> values = load_pack<T, element_step>(row.base + first * element_step);
           return is_scatter ? select<T>(row.inside, values, Pack<T>{}) : values;
         }
@@ -158,6 +165,19 @@ class Access {
     }
   }
 
+  // Whether all lanes have the same indices on the first `Count` axes.
+  template <int Count>
+  STREAMDSL_DETAIL_INLINE static bool lanes_agree([[maybe_unused]] Frame<P>& frame) {
+    if constexpr (Count == 0) {
+      return true;
+    } else if constexpr (P::variation(location.operands[Count - 1]) == Variation::uniform) {
+      return lanes_agree<Count - 1>(frame);
+    } else {
+      const Mask indices = pack_of<location.operands[Count - 1]>(frame);
+      return !any(indices != indices[0]) && lanes_agree<Count - 1>(frame);
+    }
+  }
+
   // At the odds of a plain __builtin_expect, the loops at the edge would get the registers.
   STREAMDSL_DETAIL_INLINE static bool fits_row(Frame<P>& frame, std::int32_t first) {
     const std::uint32_t starts = is_array(resource.role) ? starts_in_row(extent<last>(frame)) : source(frame).starts;
@@ -165,15 +185,17 @@ class Access {
   }
 
   // Applies the indices of the first `Count` axes. An index proved in range may still be out of it in idle lanes.
-  template <int Count>
+  template <int Count, bool LanesAgree = false>
   STREAMDSL_DETAIL_INLINE static Places locate(Frame<P>& frame) {
     if constexpr (Count == 0) {
       return {base(frame), Offsets(), splat(true)};
     } else {
       constexpr int axis = Count - 1;
       constexpr Id index = location.operands[axis];
-      Places places = locate<axis>(frame);
-      if constexpr (P::variation(index) != Variation::uniform) {
+      Places places = locate<axis, LanesAgree>(frame);
+      if constexpr (P::variation(index) != Variation::uniform && LanesAgree) {
+        advance(places, std::int32_t{pack_of<index>(frame)[0]}, extent<axis>(frame), step<axis>(frame));
+      } else if constexpr (P::variation(index) != Variation::uniform) {
         advance(places, pack_of<index>(frame), extent<axis>(frame), step<axis>(frame));
       } else if constexpr ((location.flags >> axis & 1) != 0) {
         places.base += scalar_of<index>(frame) * step<axis>(frame);

@@ -3,6 +3,7 @@
 
 #include "streamdsl/backend/region.hpp"
 #include "streamdsl/ir/find_nearly_linear.hpp"
+#include "streamdsl/ir/marks.hpp"
 #include "streamdsl/ir/profile.hpp"
 #include "streamdsl/native/isa.hpp"
 #include "streamdsl/runtime/cpu/tuning.hpp"
@@ -57,15 +58,18 @@ struct Analysis {
     }
   }
 
-  // If a location's last index is a linear one, wrapped or mirrored into its axis, this is that one. Away from the
-  // edges the two are equal.
+  // If a location's last index is a linear one that is wrapped, mirrored or otherwise led into its axis, this is that
+  // one. Away from the edges the two are equal.
   [[nodiscard]] constexpr Id unfolded_index(const ir::Program& program, Id location) const {
     const ir::Instruction& locate = program.code[location];
     const int last = program.resources[locate.resource].extents.rank - 1;
     const ir::Instruction& index = program.code[locate.operands[last]];
-    const bool folds = index.op == Op::wrap || index.op == Op::mirror;
-    return folds && behaviours[location].nearly_linear && behaviours[index.operands[0]].variation == Variation::linear
-               ? index.operands[0]
+    const Id given = index.op == Op::wrap || index.op == Op::mirror               ? index.operands[0]
+                     : index.op == Op::select && index.flags == ir::only_at_edges ? index.operands[1]
+                                                                                  : ir::no_id;
+    return given != ir::no_id && behaviours[location].nearly_linear &&
+                   behaviours[given].variation == Variation::linear && ir::stays_in_row(program, locate, behaviours)
+               ? given
                : ir::no_id;
   }
 

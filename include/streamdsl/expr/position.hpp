@@ -1,0 +1,42 @@
+// One index for each axis, for nodes whose axes and extents are known only at run time.
+#pragma once
+
+#include "streamdsl/expr/node.hpp"
+#include "streamdsl/lang/maths/basic.hpp"
+
+namespace streamdsl::detail {
+
+using AxisValues = Vec<std::int32_t, max_rank>;
+
+struct Position {
+  Value<std::int32_t> at[max_rank];
+};
+
+// A uniform that is bound to an AxisValues.
+constexpr Position declare_axes(Builder& builder) {
+  const Fields<AxisValues> fields = declare_uniform<AxisValues>(builder);
+  Position position;
+  for (int axis = 0; axis < max_rank; ++axis) {
+    position.at[axis] = value_of<std::int32_t>(fields.at[axis]);
+  }
+  return position;
+}
+
+STREAMDSL_DETAIL_COLD inline AxisValues last_position(const Axes& extents) {
+  AxisValues last{};
+  for (int axis = 0; axis < extents.rank; ++axis) {
+    last[axis] = static_cast<std::int32_t>(most(extents[axis] - 1, 0));
+  }
+  return last;
+}
+
+// Clamping broadcasts a node, and serves gathers from it.
+constexpr Position clamped_position(const Cursor& cursor, int rank, const Position& last) {
+  Position position;
+  for (int axis = 0; axis < rank; ++axis) {
+    position.at[axis] = streamdsl::clamp(cursor.coordinate(axis, rank), 0, last.at[axis]);
+  }
+  return position;
+}
+
+}  // namespace streamdsl::detail
