@@ -74,12 +74,14 @@ struct AddNumbers : AddMembers {};
 template <>
 inline constexpr bool is_commuting<AddNumbers> = true;
 
+template <class T>
+using Adding = std::conditional_t<Numeric<T>, std::plus<>, std::conditional_t<adds_numbers<T>, AddNumbers, AddMembers>>;
+
 // It starts from no value, since adding 0 would lose the sign of a sum of negative zeros.
 template <Storable T, Lazy X>
 T sum_as(const char* name, const X& x) {
   T total{};
-  using Add = std::conditional_t<Numeric<T>, std::plus<>, std::conditional_t<adds_numbers<T>, AddNumbers, AddMembers>>;
-  Reduction<X>::fold(total, name, x, NoInit{}, Add{});
+  Reduction<X>::fold(total, name, x, NoInit{}, Adding<T>{});
   return total;
 }
 
