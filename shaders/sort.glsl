@@ -1,198 +1,117 @@
-// One pass of a radix sort: count the digits of each tile, and then move each tile's keys to their places.
+// How a radix sort orders keys, and how it counts their digits before each pass of sort_tile.glsl.
 //
-// A span is a few neighbouring tiles. `spans` has a count for each digit and span, in that order, so that a plain scan
-// turns it into places. `tiles` has, for each tile and digit, the count in the earlier tiles of its span.
+// A span is a few neighbouring tiles. `spans` has a row of counts for each span, with one for each digit. `tiles` has a
+// row for each tile, which counts the keys in the earlier tiles of its span.
 
-//@ keys any
-layout(buffer_reference, std430, buffer_reference_align = 4) buffer CountAt { uint value; };
-
-const uint DIGITS = 256u;
-const uint TILE = THREADS * ITEMS;
+//@ ranks any
 const Key SIGN = Key(1u) << (8 * KEY_BYTES - 1);
-const Key LAST_KEY = IS_SIGNED ? SIGN - 1u : SIGN - 1u + SIGN;
+const Key ALL_BITS = SIGN - 1u + SIGN;
+const Key FLIPPED = (IS_SIGNED ? SIGN : Key(0u)) ^ (DESCENDING ? ALL_BITS : Key(0u));
+const Key LAST_KEY = IS_FLOAT ? ALL_BITS : ALL_BITS ^ FLIPPED;
 
 KeyAt key_at(uint64_t keys, uint number) { return KeyAt(keys + uint64_t(number) * KEY_BYTES); }
-CountAt span_count(uint span, uint digit) { return CountAt(args.spans + uint64_t(digit * args.span_count + span) * 4ul); }
-CountAt tile_count(uint tile, uint digit) { return CountAt(args.tiles + uint64_t(tile * DIGITS + digit) * 4ul); }
 
-// Both zeros of a float are one number, and every NaN is the last.
-uint digit_of(Key key) {
+// An unsigned number that orders as the key does. Both zeros of a float have one rank, and every NaN has the last.
+Key rank_of(Key key) {
   const Key magnitude = key & (SIGN - 1u);
-  const Key as_float = magnitude > INFINITY_BITS ? ~Key(0u) : key == magnitude ? SIGN + magnitude : SIGN - magnitude;
-  const Key as_integer = IS_BOOL && key != 0u ? ~Key(0u) : IS_SIGNED ? key ^ SIGN : key;
-  return uint((IS_FLOAT ? as_float : as_integer) >> args.shift) & 0xffu;
+  const Key as_number = (key == magnitude) != DESCENDING ? SIGN + magnitude : SIGN - magnitude;
+  const Key as_float = magnitude > INFINITY_BITS ? ALL_BITS : as_number;
+  const Key as_integer = (IS_BOOL && key != 0u ? ALL_BITS : key) ^ FLIPPED;
+  return IS_FLOAT ? as_float : as_integer;
 }
 
-// Past the end come keys that sort last, and so stay past the end.
-void load_keys(uint first, uint step, bool whole, out Key keys[ITEMS]) {
-  const uint64_t start = uint64_t(key_at(args.keys, first));
-  if (whole) {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      keys[item] = LOAD_KEY(key_at(start, item * step));
-    }
-  } else {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      keys[item] = first + item * step < args.size ? LOAD_KEY(key_at(start, item * step)) : LAST_KEY;
-    }
-  }
-}
+//@ digits any
+const uint DIGITS = 256u;
+
+uint digit_of(Key key, uint shift) { return uint(rank_of(key) >> shift) % DIGITS; }
+
+//@ rows any
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer CountAt { uint value; };
+
+CountAt count_at(uint64_t table, uint row, uint digit) { return CountAt(table + uint64_t(row * 256u + digit) * 4ul); }
 
 //@ count any
 shared uint counts[DIGITS];
 
+void count_batch(uint first, uint end) {
+  const uint64_t start = uint64_t(key_at(args.keys, first));
+  const int left = int(end - first);
+  Key keys[BATCH];
+  [[unroll]] for (uint item = 0u; item < BATCH; ++item) {
+    keys[item] = int(item * THREADS) < left ? LOAD_KEY(key_at(start, item * THREADS)) : LAST_KEY;
+  }
+  [[unroll]] for (uint item = 0u; item < BATCH; ++item) {
+    if (int(item * THREADS) < left) {
+      atomicAdd(counts[digit_of(keys[item], args.shift)], 1u);
+    }
+  }
+}
+
 void run_thread() {
   const uint thread = gl_LocalInvocationID.x;
-  const uint span = args.first + gl_WorkGroupID.x;
+  const uint span = REVERSED ? args.span_count - 1u - args.first - gl_WorkGroupID.x : args.first + gl_WorkGroupID.x;
   for (uint digit = thread; digit < DIGITS; digit += THREADS) {
     counts[digit] = 0u;
   }
-  for (uint tile = span << args.span_shift; tile >> args.span_shift == span && tile * TILE < args.size; ++tile) {
-    Key keys[ITEMS];
-    load_keys(tile * TILE + thread, THREADS, (tile + 1u) * TILE <= args.size, keys);
+  const uint end = (span + 1u) * args.span_tiles;
+  for (uint tile = span * args.span_tiles; tile < end && tile * args.tile_size < args.size; ++tile) {
     for (uint digit = thread; digit < DIGITS; digit += THREADS) {
-      tile_count(tile, digit).value = counts[digit];
+      count_at(args.tiles, tile, digit).value = counts[digit];
     }
     barrier();
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      atomicAdd(counts[digit_of(keys[item])], 1u);
+    const uint last = min((tile + 1u) * args.tile_size, args.size);
+    [[dont_unroll]] for (uint first = tile * args.tile_size; first < last; first += BATCH * THREADS) {
+      count_batch(first + thread, last);
     }
     barrier();
   }
   for (uint digit = thread; digit < DIGITS; digit += THREADS) {
-    span_count(span, digit).value = counts[digit];
+    count_at(args.spans, span, digit).value = counts[digit];
   }
 }
 
-//@ sums any
-#define Total uint
-#define shifted_up sd_shift
-uint merge(uint left, uint right) { return left + right; }
+//@ add_up any
+// Turns each span's row into the counts of the earlier spans, and adds a row of totals. A group takes a few digits, and
+// each of its threads a part of the spans.
+const uint PARTS = THREADS / COLUMNS;
+const uint BATCH = 8u;
+shared uint sums[THREADS];
 
-// For each team and digit: first how many keys it has, and then the place in the tile for the next of them.
-const uint TEAMS = THREADS / TEAM;
-shared uint places[TEAMS * DIGITS];
+uint count_in(uint span, uint end, uint digit) { return span < end ? count_at(args.spans, span, digit).value : 0u; }
 
-//@ claim_by_ballots any
-// Takes the next place for a digit. Threads of a team with the same digit get theirs in order.
-uint claim(uint digit) {
-  const uint lane = THREAD % TEAM;
-  const uint word = SUBGROUP > 32u ? gl_SubgroupInvocationID / 32u : 0u;
-  uint peers = ~0u >> (32u - TEAM);
-  [[unroll]] for (uint bit = 1u; bit < DIGITS; bit *= 2u) {
-    const bool set = (digit & bit) != 0u;
-    const uint votes = subgroupBallot(set)[word];
-    peers &= set ? votes : ~votes;
-  }
-  const uint leader = findMSB(peers);
-  const uint ahead = bitCount(peers & ((1u << lane) - 1u));
-  uint first = 0u;
-  if (lane == leader) {
-    first = atomicAdd(places[THREAD / TEAM * DIGITS + digit], ahead + 1u);
-  }
-  subgroupBarrier();
-  return subgroupShuffle(first, word * 32u + leader) + ahead;
-}
-
-//@ claim_by_barriers any
-shared uint team_digits[THREADS];
-
-uint claim(uint digit) {
-  const uint lane = THREAD % TEAM;
-  const uint cell = THREAD / TEAM * DIGITS + digit;
-  team_digits[THREAD] = digit;
-  barrier();
-  uint place = places[cell];
-  [[unroll]] for (uint other = 0u; other < TEAM; ++other) {
-    place += other < lane && team_digits[THREAD - lane + other] == digit ? 1u : 0u;
-  }
-  barrier();
-  atomicAdd(places[cell], 1u);
-  return place;
-}
-
-//@ move any
-layout(buffer_reference, std430, buffer_reference_align = VALUE_BYTES == 8 ? 8 : 4) buffer ValueAt { Value bits; };
-
-// The tile is first sorted here, so that it leaves in runs.
-shared Key sorted_keys[TILE];
-shared Value sorted_values[VALUE_BYTES != 0 ? TILE : 1u];
-shared uint shifts[DIGITS];  // From a place in the tile to one in the result.
-
-ValueAt value_at(uint64_t values, uint number) { return ValueAt(values + uint64_t(number) * VALUE_BYTES); }
-
-const uint DIGITS_EACH = (DIGITS + THREADS - 1u) / THREADS;
-bool has_digits() { return THREAD * DIGITS_EACH < DIGITS; }
-
-void turn_counts_into_places(uint destinations[DIGITS_EACH]) {
-  const uint first_digit = THREAD * DIGITS_EACH;
-  uint total = 0u;
-  UNROLL_TEAMS for (uint cell = 0u; cell < DIGITS_EACH * TEAMS; ++cell) {
-    total += has_digits() ? places[cell % TEAMS * DIGITS + first_digit + cell / TEAMS] : 0u;
-  }
-  uint unused;
-  uint place = scan_group(total, false, unused) - total;
-  if (has_digits()) {
-    [[unroll]] for (uint own = 0u; own < DIGITS_EACH; ++own) {
-      shifts[first_digit + own] = destinations[own] - place;
-      UNROLL_TEAMS for (uint team = 0u; team < TEAMS; ++team) {
-        const uint count = places[team * DIGITS + first_digit + own];
-        places[team * DIGITS + first_digit + own] = place;
-        place += count;
-      }
-    }
-  }
-}
-
-void store_sorted(uint place) {
-  const Key key = sorted_keys[place];
-  const uint destination = shifts[digit_of(key)] + place;
-  STORE_KEY(key_at(args.sorted_keys, destination), key)
-  if (VALUE_BYTES != 0) {
-    value_at(args.sorted_values, destination).bits = sorted_values[place];
-  }
-}
-
-// Each team takes one run of the tile, and its threads take turns along it.
 void run_thread() {
-  const uint tile = args.first + gl_WorkGroupID.x;
-  const uint first = tile * TILE + THREAD / TEAM * TEAM * ITEMS + THREAD % TEAM;
-  const bool whole = (tile + 1u) * TILE <= args.size;
-  Key keys[ITEMS];
-  load_keys(first, TEAM, whole, keys);
-  Value values[ITEMS];
-  [[unroll]] for (uint item = 0u; item < (VALUE_BYTES != 0 ? ITEMS : 0u); ++item) {
-    values[item] = value_at(args.values, min(first + item * TEAM, args.size - 1u)).bits;
-  }
-  uint destinations[DIGITS_EACH];
-  [[unroll]] for (uint own = 0u; own < DIGITS_EACH; ++own) {
-    const uint digit = min(THREAD * DIGITS_EACH + own, DIGITS - 1u);
-    destinations[own] = span_count(tile >> args.span_shift, digit).value + tile_count(tile, digit).value;
-  }
-  UNROLL_TEAMS for (uint cell = 0u; cell < TEAMS * DIGITS; cell += THREADS) {
-    places[cell + THREAD] = 0u;
-  }
-  barrier();
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    atomicAdd(places[THREAD / TEAM * DIGITS + digit_of(keys[item])], 1u);
-  }
-  barrier();
-  turn_counts_into_places(destinations);
-  barrier();
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    const uint place = claim(digit_of(keys[item]));
-    sorted_keys[place] = keys[item];
-    if (VALUE_BYTES != 0) {
-      sorted_values[place] = values[item];
+  const uint thread = gl_LocalInvocationID.x;
+  const uint digit = (args.first + gl_WorkGroupID.x) * COLUMNS + thread % COLUMNS;
+  const uint length = (args.span_count + PARTS - 1u) / PARTS;
+  const uint begin = thread / COLUMNS * length;
+  const uint end = min(begin + length, args.span_count);
+  uint own = 0u;
+  for (uint span = begin; span < end; span += BATCH) {
+    [[unroll]] for (uint item = 0u; item < BATCH; ++item) {
+      own += count_in(span + item, end, digit);
     }
   }
-  barrier();
-  if (whole) {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      store_sorted(item * THREADS + THREAD);
+  uint sum = own;
+  [[unroll]] for (uint step = COLUMNS; step < THREADS; step *= 2u) {
+    sums[thread] = sum;
+    barrier();
+    sum += thread >= step ? sums[thread - step] : 0u;
+    barrier();
+  }
+  if (thread / COLUMNS == PARTS - 1u) {
+    count_at(args.spans, args.span_count, digit).value = sum;
+  }
+  sum -= own;
+  for (uint span = begin; span < end; span += BATCH) {
+    uint counts[BATCH];
+    [[unroll]] for (uint item = 0u; item < BATCH; ++item) {
+      counts[item] = count_in(span + item, end, digit);
     }
-  } else {
-    for (uint place = THREAD; place < args.size - tile * TILE; place += THREADS) {
-      store_sorted(place);
+    [[unroll]] for (uint item = 0u; item < BATCH; ++item) {
+      if (span + item < end) {
+        count_at(args.spans, span + item, digit).value = sum;
+      }
+      sum += counts[item];
     }
   }
 }

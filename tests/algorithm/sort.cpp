@@ -1,4 +1,4 @@
-// sort and sort_by_key.
+// sort, sort_by_key and argsort.
 #include <algorithm>
 #include <tuple>
 
@@ -10,28 +10,29 @@ namespace {
 
 using Word = std::uint32_t;
 
-// Values that compare as keys are meant to.
+// Values that compare as keys are meant to. For a falling order they are compared the other way, so NaN is least.
 template <sd::Scalar T>
-auto rank_of(T key) {
+auto rank_of(T key, bool falls) {
   const bool is_nan = key != key;
-  return std::pair(is_nan, is_nan ? T{} : key);
+  return std::pair(is_nan != falls, is_nan ? T{} : key);
 }
 
 template <class T>
-auto rank_of(const sd::Vec<T, 3>& key) {
-  return std::tuple(rank_of(key.x), rank_of(key.y), rank_of(key.z));
+auto rank_of(const sd::Vec<T, 3>& key, bool falls) {
+  return std::tuple(rank_of(key.x, falls), rank_of(key.y, falls), rank_of(key.z, falls));
 }
 
-auto rank_of(const Reading& key) {
-  return std::tuple(key.channel, rank_of(key.level), key.flags);
+auto rank_of(const Reading& key, bool falls) {
+  return std::tuple(key.channel, rank_of(key.level, falls), key.flags);
 }
 
 // Where each element of the sorted keys comes from.
 template <class Key>
-std::vector<int> stable_order(const std::vector<Key>& keys) {
+std::vector<int> stable_order(const std::vector<Key>& keys, bool falls = false) {
   std::vector<int> order = counting(keys.size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int left, int right) { return rank_of(at(keys, left)) < rank_of(at(keys, right)); });
+  std::stable_sort(order.begin(), order.end(), [&](int left, int right) {
+    return rank_of(at(keys, falls ? right : left), falls) < rank_of(at(keys, falls ? left : right), falls);
+  });
   return order;
 }
 
@@ -63,6 +64,19 @@ void check_sorts(const std::vector<Key>& keys) {
   sd::Stream<int> positions(counting(keys.size()));
   sd::sort_by_key(stream, positions);
   CHECK(holds_exactly(stream, sorted));
+  CHECK(holds(positions, order));
+}
+
+template <class Key, class Greater = std::greater<>>
+void check_falling(const std::vector<Key>& keys) {
+  CAPTURE(keys.size());
+  const std::vector<int> order = stable_order(keys, true);
+  sd::Stream<Key> stream(keys);
+  CHECK(holds(sd::argsort(stream, Greater{}), std::vector<std::int64_t>(order.begin(), order.end())));
+
+  sd::Stream<int> positions(counting(keys.size()));
+  sd::sort_by_key(stream, positions, Greater{});
+  CHECK(holds_exactly(stream, in_order(keys, order)));
   CHECK(holds(positions, order));
 }
 
@@ -103,6 +117,55 @@ TEST_CASE("vectors and structs sort by each field in turn", "[sort]") {
     reading.channel %= 3;
   }
   check_sorts(readings);
+}
+
+TEMPLATE_TEST_CASE("std::greater sorts in falling order, stably", "[sort]", bool, std::int8_t, Word, std::int64_t) {
+  NEEDS(TestType);
+  for (const int count : {0, 1, 2, 31, 251, 1000}) {
+    check_falling(random_elements<TestType>(count, 1));
+  }
+}
+
+TEST_CASE("NaN stays last in a falling order, in each field", "[sort]") {
+  for (const int count : {2, 251, 20'011}) {
+    check_falling<float, std::greater<float>>(awkward_floats<float>(count));
+  }
+  const std::vector<float> numbers{0, 1, -1, std::numeric_limits<float>::quiet_NaN()};
+  const std::vector<sd::float3> points = tabulate(200, [&](int i) {
+    return sd::float3{at(numbers, i % 4), at(numbers, i / 4 % 4), at(numbers, i / 16 % 4)};
+  });
+  const std::vector<int> order = stable_order(points, true);
+  CHECK(holds(sd::argsort(sd::Stream<sd::float3>(points), std::greater<>{}),
+              std::vector<std::int64_t>(order.begin(), order.end())));
+}
+
+TEST_CASE("keys alone sort in the order of each standard comparator", "[sort]") {
+  std::vector<Word> words = random_elements<Word>(70'001, 1);
+  std::fill_n(words.begin(), 500, 0);
+  sd::Stream<Word> keys(words);
+  sd::sort(keys, std::ranges::greater{});
+  std::sort(words.begin(), words.end(), std::greater<>{});
+  CHECK(holds(keys, words));
+
+  sd::sort(keys, std::less<Word>{});
+  std::reverse(words.begin(), words.end());
+  CHECK(holds(keys, words));
+}
+
+TEST_CASE("argsort takes expressions and views with gaps, and can be recorded", "[sort]") {
+  using Positions = std::vector<std::int64_t>;
+  const sd::Stream<int> keys{5, -7, 2, -5, 0, 1};
+  CHECK(holds(sd::argsort(keys * keys), Positions{4, 5, 2, 0, 3, 1}));
+  CHECK(holds(sd::argsort(keys.reshaped(sd::Shape{3, 2}).slice(1, 0)), Positions{2, 1, 0}));
+  CHECK(holds(keys, {5, -7, 2, -5, 0, 1}));
+  CHECK(sd::argsort(sd::Stream<int>()).empty());
+
+  sd::Stream<int> changing{1, 2, 3};
+  sd::Stream<std::int64_t> positions(3);
+  sd::Graph graph = sd::record(changing.device(), [&] { positions.domain(0, 3) = sd::argsort(changing); });
+  changing.upload(std::vector{2, 3, 1});
+  graph.run();
+  CHECK(holds(positions, Positions{2, 0, 1}));
 }
 
 TEST_CASE("sorting is right about the edge of a tile", "[sort]") {

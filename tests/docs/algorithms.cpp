@@ -74,6 +74,19 @@ TEST_CASE("the manual's sort", "[docs]") {
 
   CHECK(depth.to_vector() == Floats{-1, 0, 2.5f, 2.5f});
   CHECK(order.to_vector() == Ints{1, 3, 0, 2});
+
+  sd::sort(depth, std::greater<>{});  // 2.5, 2.5, 0, -1
+
+  CHECK(depth.to_vector() == Floats{2.5f, 2.5f, 0, -1});
+}
+
+TEST_CASE("the manual's argsort", "[docs]") {
+  sd::Stream<float> x{3, -1, 0.5f, 1};
+  sd::Stream<std::int64_t> nearest = sd::argsort(sd::abs(x));  // 2, 1, 3, 0
+  sd::Stream<float> by_distance = sd::gather(x, nearest);      // 0.5, -1, 1, 3
+
+  CHECK(nearest.to_vector() == std::vector<std::int64_t>{2, 1, 3, 0});
+  CHECK(by_distance.to_vector() == Floats{0.5f, -1, 1, 3});
 }
 
 TEST_CASE("the manual's histogram and scatter", "[docs]") {

@@ -50,6 +50,8 @@ void sort_keys_and_pairs(const char* type) {
   run("sort", type, [&] { sd::sort(keys); });
   run("sort_by_key with 4 bytes", type, [&] { sd::sort_by_key(keys, words); });
   run("sort_by_key with 8 bytes", type, [&] { sd::sort_by_key(keys, long_words); });
+  run("a short sort", type, [&] { sd::sort(keys.domain(0, 100)); });
+  run("a short sort_by_key", type, [&] { sd::sort_by_key(keys.domain(0, 100), long_words.domain(0, 100)); });
 }
 
 template <class T>

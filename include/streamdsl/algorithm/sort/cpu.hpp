@@ -21,9 +21,9 @@ inline void place_buckets(Buckets* parts, std::int64_t part_count) {
 }
 
 // A range of items, which each pass moves between the caller's memory and a spare copy.
-template <Scalar Key, std::size_t ValueBytes>
+template <Scalar Key, std::size_t ValueBytes, SortOrder Order>
 struct SortRange {
-  using Items = SortItems<Key, ValueBytes>;
+  using Items = SortItems<Key, ValueBytes, Order>;
 
   Items items;
   Items other;
@@ -160,10 +160,10 @@ struct SortRange {
 };
 
 // Sorts in place. With `ValueBytes` of 4 or 8, the values move with their keys.
-template <Scalar Key, std::size_t ValueBytes>
+template <Scalar Key, std::size_t ValueBytes, SortOrder Order>
 void sort(Backend& backend, const Written& keys, const Written& values, int /*key_bytes*/) {
   static_assert(ValueBytes == 0 || ValueBytes == 4 || ValueBytes == 8);
-  using Items = SortItems<Key, ValueBytes>;
+  using Items = SortItems<Key, ValueBytes, Order>;
   const std::int64_t count = keys.region.size();
   const auto items_at = [count](std::uint64_t key_address, std::uint64_t value_address) {
     return Items{host_pointer<typename Items::Word>(key_address), host_pointer<typename Items::Value>(value_address),
@@ -171,8 +171,8 @@ void sort(Backend& backend, const Written& keys, const Written& values, int /*ke
   };
   const auto key_bytes = static_cast<std::uint64_t>(aligned(count * std::int64_t{sizeof(Key)}));
   const std::shared_ptr<Buffer> spare = backend.allocate(key_bytes + static_cast<std::uint64_t>(count) * ValueBytes);
-  SortRange<Key, ValueBytes>{items_at(keys.region.address, values.region.address),
-                             items_at(spare->address(), spare->address() + key_bytes), true}
+  SortRange<Key, ValueBytes, Order>{items_at(keys.region.address, values.region.address),
+                                    items_at(spare->address(), spare->address() + key_bytes), true}
       .sort_in_parallel();
 }
 

@@ -3,128 +3,148 @@
 
 #include <memory>
 
-#include "streamdsl/algorithm/scan/gpu.hpp"
-#include "streamdsl/runtime/glsl/embedded/sort.hpp"
+#include "streamdsl/algorithm/common/gpu_dispatch.hpp"
+#include "streamdsl/algorithm/sort/gpu_tile.hpp"
 
 namespace streamdsl::detail::vulkan {
 
 class RadixSorter {
  public:
-  STREAMDSL_DETAIL_COLD RadixSorter(Runtime& runtime, const OperatorInfo& add, Type key, std::int64_t value_bytes,
-                                    std::int64_t count)
-      : runtime_(runtime), scanner_(runtime, add), key_(key), value_bytes_(value_bytes), count_(count) {}
+  STREAMDSL_DETAIL_COLD RadixSorter(Runtime& runtime, Type key, SortOrder order, std::int64_t value_bytes)
+      : runtime_(runtime), key_(key), order_(order), value_bytes_(value_bytes) {}
 
-  STREAMDSL_DETAIL_COLD void sort_by_byte(int byte, const Region (&keys)[2], const Region (&values)[2]) const {
-    const int from = byte % 2;
-    const int to = 1 - from;
-    const auto run = [&](const Skeleton& pass, std::int64_t groups, const Buffer& spans,
-                         std::initializer_list<Access> touched) {
-      const Pipeline& shader = pipeline(pass);
-      in_dispatches(runtime_, groups, [&](std::int64_t first, std::int64_t some) {
-        const Parameters passed = {{"keys", keys[from].address},
-                                   {"values", values[from].address},
-                                   {"sorted_keys", keys[to].address},
-                                   {"sorted_values", values[to].address},
-                                   {"tiles", tiles_->address()},
-                                   {"spans", spans.address()},
-                                   {"size", count_},
-                                   {"shift", 8 * byte},
-                                   {"first", first},
-                                   {"span_shift", span_shift_},
-                                   {"span_count", span_count_}};
-        Binding{runtime_, nullptr, {}}.dispatch(shader, some, passed, touched);
-      });
-    };
-    run(count_digits, span_count_, *spans_, {reading(keys[from]), writing(*tiles_), writing(*spans_)});
-    scanner_.scan({nullptr, spans_->address(), digits * span_count_, places_->address(), false, false});
-    run(move_keys, tile_count_, *places_,
-        {reading(keys[from]), reading(values[from]), reading(*tiles_), reading(*places_), writing(keys[to]),
-         writing(values[to])});
+  STREAMDSL_DETAIL_COLD bool sort_in_group(int key_bytes, const Region& keys, const Region& values) const {
+    const SortTiling tiling = tiling_of(tuning_.sort_whole_teams, tuning_.sort_whole_items);
+    const std::int64_t items = divide_up(keys.size(), tiling.threads);
+    if (items > tiling.items) {
+      return false;
+    }
+    const Parameters passed = {{"keys", keys.address},
+                               {"values", values.address},
+                               {"size", keys.size()},
+                               {"shift", 8 * key_bytes},
+                               {"items", items}};
+    Binding{runtime_, nullptr, {}}.dispatch(tile_pipeline(whole, tiling, true), 1, passed,
+                                            {writing(keys), writing(values)});
+    return true;
+  }
+
+  STREAMDSL_DETAIL_COLD void sort_in_passes(int key_bytes, const Region (&keys)[2], const Region (&values)[2]) const {
+    const std::int64_t count = keys[0].size();
+    const SortTiling tiling = tiling_of(tuning_.sort_teams, tuning_.sort_items);
+    const std::int64_t items =
+        least(tiling.items, most(tuning_.sort_fewest_items, divide_up(count, tiling.threads * tuning_.sort_tiles)));
+    const std::int64_t tile_count = divide_up(count, tiling.threads * items);
+    const bool added_up = tile_count > tuning_.sort_few_tiles;
+    const std::int64_t span_tiles = divide_up(tile_count, added_up ? tuning_.sort_spans : tuning_.sort_few_spans);
+    const std::int64_t span_count = divide_up(tile_count, span_tiles);
+    const std::shared_ptr<Buffer> tiles = runtime_.allocate(4 * word(sort_digits * tile_count));
+    const std::shared_ptr<Buffer> spans = runtime_.allocate(4 * word(sort_digits * (span_count + 1)));
+    for (int byte = 0; byte < key_bytes; ++byte) {
+      const int from = byte % 2;
+      const int to = 1 - from;
+      const auto run = [&](const Pipeline& shader, std::int64_t groups, std::initializer_list<Access> touched) {
+        in_dispatches(runtime_, groups, [&](std::int64_t first, std::int64_t some) {
+          const Parameters passed = {{"keys", keys[from].address},
+                                     {"values", values[from].address},
+                                     {"sorted_keys", keys[to].address},
+                                     {"sorted_values", values[to].address},
+                                     {"tiles", tiles->address()},
+                                     {"spans", spans->address()},
+                                     {"size", count},
+                                     {"shift", 8 * byte},
+                                     {"shift_again", 8 * byte},
+                                     {"first", first},
+                                     {"items", items},
+                                     {"tile_size", tiling.threads * items},
+                                     {"added_up", added_up},
+                                     {"span_tiles", span_tiles},
+                                     {"span_count", span_count}};
+          Binding{runtime_, nullptr, {}}.dispatch(shader, some, passed, touched);
+        });
+      };
+      run(count_pipeline(), span_count, {reading(keys[from]), writing(*tiles), writing(*spans)});
+      if (added_up) {
+        run(add_up_pipeline(), sort_digits / columns, {writing(*spans)});
+      }
+      run(tile_pipeline(move_keys, tiling,
+                        items != tiling.items || tuning_.sort_flexible != 0 || runtime_.target().compiles_slowly),
+          tile_count,
+          {reading(keys[from]), reading(values[from]), reading(*tiles), reading(*spans), writing(keys[to]),
+           writing(values[to])});
+    }
   }
 
  private:
+  static constexpr Skeleton whole{"sort_in_group", Skeleton::Loops::short_ones};
   static constexpr Skeleton count_digits{"count_digits"};
+  static constexpr Skeleton add_up{"add_up_digits", Skeleton::Loops::short_ones};
   static constexpr Skeleton move_keys{"move_keys", Skeleton::Loops::short_ones};
-  static constexpr std::int64_t digits = 256;
-  static constexpr std::int64_t longest_span = 32;
+  static constexpr std::int64_t columns = 8;  // The digits whose counts one group adds up.
 
-  // Each team has a place for each digit, so narrow subgroups make small groups.
-  static std::int64_t choose_threads(const glsl::Target& target) {
-    const std::int64_t teams =
-        least(target.tuning.sort_teams, std::int64_t{target.shared_bytes} / target.tuning.sort_team_bytes);
-    return floor_power_of_two(least(teams * team_size(target), target.group_size));
+  [[nodiscard]] SortTiling tiling_of(std::int64_t teams, std::int64_t items) const {
+    return {runtime_.target(), size_of(key_), value_bytes_, teams, items};
   }
 
-  [[nodiscard]] std::int64_t choose_items(const glsl::Target& target) const {
-    const std::int64_t tables =
-        4 * (digits * (threads_ / team_size(target) + 1) + (has_subgroups(target, threads_) ? 32 : 2 * threads_)) + 64;
-    const std::int64_t pair_bytes = most(size_of(key_), 4) + value_bytes_;
-    const std::int64_t in_registers = least(target.tuning.sort_items, target.tuning.sort_bytes / pair_bytes);
-    return least(in_registers, (target.shared_bytes - tables) / pair_bytes / threads_);
+  [[nodiscard]] std::uint64_t key_traits() const {
+    return static_cast<std::uint64_t>(order_) << 8 | static_cast<std::uint64_t>(key_);
   }
 
-  STREAMDSL_DETAIL_COLD const Pipeline& pipeline(const Skeleton& pass) const {
-    const std::uint64_t traits = word(value_bytes_) << 8 | static_cast<std::uint64_t>(key_);
-    return Variant{runtime_, pass, nullptr, nullptr, traits}.pipeline(threads_, [&](glsl::Module& module) {
-      write_keys(module);
-      if (pass == count_digits) {
-        module.include(glsl::embedded::sort, "count");
-        return;
-      }
-      const bool subgroups = has_subgroups(module.target, threads_);
-      write_teams(module, subgroups);
-      module.include(glsl::embedded::sort, "sums");
-      write_group_scan(module, subgroups);
-      module.include(glsl::embedded::sort, subgroups ? "claim_by_ballots" : "claim_by_barriers");
-      module.include(glsl::embedded::sort, "move");
+  STREAMDSL_DETAIL_COLD const Pipeline& count_pipeline() const {
+    const std::int64_t threads = fitting_threads(runtime_.target(), tuning_.sort_count_threads, 4);
+    return Variant{runtime_, count_digits, nullptr, nullptr,
+                   word(threads * 128 + tuning_.sort_count_batch * 2 + tuning_.sort_reversed) << 16 | key_traits()}
+        .pipeline(threads, [&](glsl::Module& module) {
+          module.parameters({"keys", "tiles", "spans"},
+                            {"size", "shift", "first", "tile_size", "span_tiles", "span_count"});
+          module.constant("BATCH", tuning_.sort_count_batch);
+          module.flag("REVERSED", tuning_.sort_reversed != 0);
+          write_sort_keys(module, key_, order_);
+          module.include_all(glsl::embedded::sort, {"digits", "rows", "count"}, Type::none);
+        });
+  }
+
+  STREAMDSL_DETAIL_COLD const Pipeline& add_up_pipeline() const {
+    const std::int64_t threads = fitting_threads(runtime_.target(), tuning_.sort_count_threads, 4);
+    return Variant{runtime_, add_up, nullptr, nullptr, word(threads)}.pipeline(threads, [&](glsl::Module& module) {
+      module.parameters({"spans"}, {"first", "span_count"});
+      module.constant("COLUMNS", columns);
+      module.include_all(glsl::embedded::sort, {"rows", "add_up"}, Type::none);
     });
   }
 
-  [[nodiscard]] std::uint64_t infinity_bits() const {
-    return !is_real(key_) ? 0
-                          : visit<is_real>(key_, []<class T>() { return to_bits(std::numeric_limits<T>::infinity()); });
-  }
-
-  STREAMDSL_DETAIL_COLD void write_keys(glsl::Module& module) const {
-    const std::uint32_t size = size_of(key_);
-    const Field bits{is_narrow_float(key_) ? key_ : unsigned_type(size), 0};
-    const ir::Resource key{ir::Role::scatter, size, 1, &bits, {}};
-    module.parameters({"keys", "values", "sorted_keys", "sorted_values", "tiles", "spans"},
-                      {"size", "shift", "first", "span_shift", "span_count"});
-    glsl::declare_reference(module, key, "KeyAt", "");
-    module.write({"#define Key ", module.held(bits.type), "\n#define LOAD_KEY(at) ",
-                  glsl::load_field(module, key, "at", 0), "\n#define STORE_KEY(at, key) ",
-                  glsl::store_field(module, key, "at", 0, "key"), "\n#define KEY_BYTES ", size, "\n#define Value ",
-                  value_bytes_ == 8 ? "uvec2" : "uint", "\n#define VALUE_BYTES ", value_bytes_,
-                  "\nconst Key INFINITY_BITS = ", glsl::literal_text(bits.type, infinity_bits()), ";\n"});
-    module.constant("ITEMS", items_);
-    module.flag("IS_BOOL", key_ == Type::boolean);
-    module.flag("IS_FLOAT", is_real(key_));
-    module.flag("IS_SIGNED", is_signed_integer(key_));
-    module.include(glsl::embedded::sort, "keys");
+  // A flexible shader is told how many of its items to use.
+  STREAMDSL_DETAIL_COLD const Pipeline& tile_pipeline(const Skeleton& pass, const SortTiling& tiling,
+                                                      bool flexible) const {
+    const std::uint64_t traits =
+        word(tuning_.sort_salt) << 32 | key_traits() << 8 | word(value_bytes_) << 1 | (flexible ? 1 : 0);
+    return Variant{runtime_, pass, nullptr, nullptr, traits}.pipeline(tiling.threads, [&](glsl::Module& module) {
+      module.parameters({"keys", "values"}, {"size", "shift", "items"});
+      write_sort_tile(module, tiling, key_, order_, value_bytes_, flexible ? "args.items" : "ITEMS");
+      if (pass == move_keys) {
+        module.parameters({"sorted_keys", "sorted_values", "tiles", "spans"},
+                          {"first", "added_up", "span_tiles", "span_count", "shift_again"});
+        module.include(glsl::embedded::sort, "rows");
+      }
+      module.include(glsl::embedded::sort_tile, pass == whole ? "whole" : "move");
+    });
   }
 
   Runtime& runtime_;
-  Scanner scanner_;
+  const glsl::Tuning& tuning_ = runtime_.target().tuning;
   Type key_;
+  SortOrder order_;
   std::int64_t value_bytes_;
-  std::int64_t count_;
-  std::int64_t threads_ = choose_threads(runtime_.target());
-  std::int64_t items_ = choose_items(runtime_.target());
-  std::int64_t tile_count_ = divide_up(count_, threads_* items_);
-  int span_shift_ = floor_log2(most(1, least(longest_span, tile_count_ / runtime_.target().tuning.sort_spans)));
-  std::int64_t span_count_ = divide_up(tile_count_, std::int64_t{1} << span_shift_);
-  std::shared_ptr<Buffer> tiles_ = runtime_.allocate(4 * word(digits * tile_count_));
-  std::shared_ptr<Buffer> spans_ = runtime_.allocate(4 * word(digits * span_count_));
-  std::shared_ptr<Buffer> places_ = runtime_.allocate(spans_->bytes());
 };
 
-STREAMDSL_DETAIL_ENTRY void sort_bytes(Runtime& runtime, const OperatorInfo& add, Type key, int key_bytes,
-                                       const Region (&keys)[2], const Region (&values)[2]) {
-  const RadixSorter sorter(runtime, add, key, values[0].element_size, keys[0].size());
-  for (int byte = 0; byte < key_bytes; ++byte) {
-    sorter.sort_by_byte(byte, keys, values);
-  }
+STREAMDSL_DETAIL_ENTRY bool sort_in_group(Runtime& runtime, Type key, SortOrder order, int key_bytes,
+                                          const Region& keys, const Region& values) {
+  return RadixSorter(runtime, key, order, values.element_size).sort_in_group(key_bytes, keys, values);
+}
+
+STREAMDSL_DETAIL_ENTRY void sort_in_passes(Runtime& runtime, Type key, SortOrder order, int key_bytes,
+                                           const Region (&keys)[2], const Region (&values)[2]) {
+  RadixSorter(runtime, key, order, values[0].element_size).sort_in_passes(key_bytes, keys, values);
 }
 
 }  // namespace streamdsl::detail::vulkan

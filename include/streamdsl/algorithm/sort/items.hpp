@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 
+#include "streamdsl/algorithm/sort/order.hpp"
 #include "streamdsl/core/scalar.hpp"
 #include "streamdsl/runtime/cpu/parallel.hpp"
 
@@ -28,7 +29,7 @@ struct KeySurvey {
   bool sorted = true;
 };
 
-template <Scalar Key, std::size_t ValueBytes>
+template <Scalar Key, std::size_t ValueBytes, SortOrder Order>
 struct SortItems {
   // Keys move as integers, which keeps every bit of a NaN.
   using Word = std::conditional_t<sizeof(Key) == 1, std::uint8_t,
@@ -44,15 +45,16 @@ struct SortItems {
   STREAMDSL_DETAIL_INLINE static Word rank_of(Word key) {
     constexpr int top = 8 * sizeof(Word) - 1;
     constexpr Word sign = Word{1} << top;
+    constexpr Word flipped = Order == SortOrder::descending ? std::numeric_limits<Word>::max() : 0;
     if constexpr (std::floating_point<Widened<Key>>) {
       constexpr auto infinity = __builtin_bit_cast(Word, std::numeric_limits<Key>::infinity());
       const Word magnitude = key & (sign - 1);
-      const auto negative = static_cast<Word>(0 - (key >> top));
-      return static_cast<Word>((sign + (magnitude ^ negative) - negative) | (0 - Word{magnitude > infinity}));
+      const auto early = static_cast<Word>(0 - (static_cast<Word>(key ^ flipped) >> top));
+      return static_cast<Word>((sign + (magnitude ^ early) - early) | (0 - Word{magnitude > infinity}));
     } else if constexpr (std::same_as<Key, bool>) {
-      return key != 0;
+      return (key != 0) == (Order == SortOrder::ascending);
     } else {
-      return std::is_signed_v<Key> ? key ^ sign : key;
+      return static_cast<Word>(key ^ flipped ^ (std::is_signed_v<Key> ? sign : 0));
     }
   }
 

@@ -53,8 +53,25 @@ struct Tuning {
   int look_back_polls = 64;   // Before a group gives up on another, and does its work.
 
   int sort_teams = 8;
-  int sort_team_bytes = 4096;  // Of shared memory for a team, at least.
-  int sort_items = 24;
+  int sort_whole_teams = 8;
+  int sort_whole_items = 20;
+  int sort_fewest_items = 4;
+  int sort_tiles = 256;
+  int sort_few_tiles = 256;
+  int sort_few_spans = 64;
+  int sort_count_threads = 512;
+  int sort_count_batch = 16;
+  int sort_method = 0;
+  int sort_count_first = 0;
+  int sort_flexible = 0;
+  int sort_reversed = 0;
+  int sort_light = 0;
+  int sort_early = 0;
+  int sort_packed = 1;
+  int sort_again = 0;
+  int sort_kept = 0;
+  int sort_salt = 0;
+  int sort_items = 32;
   int sort_bytes = 384;   // Of keys and values.
   int sort_spans = 2048;  // Groups that count digits, once there are enough tiles.
 
@@ -70,9 +87,16 @@ struct Tuning {
 
 inline constexpr Tuning tunings[] = {
     // lavapipe, which gains nothing for the time that it takes to compile a long kernel four times over.
-    {.vendor = 0x10005, .narrow_cost = 0, .row_items = 8},
+    {.vendor = 0x10005,
+     .narrow_cost = 0,
+     .row_items = 8,
+     .sort_tiles = 4,
+     .sort_few_tiles = 32,
+     .sort_few_spans = 8,
+     .sort_items = 24,
+     .sort_spans = 256},
     // AMD
-    {.vendor = 0x1002, .subgroup_size = 32, .spares_registers = true},
+    {.vendor = 0x1002, .subgroup_size = 32, .sort_items = 24, .spares_registers = true},
     // Intel. A subgroup's threads share 4 KiB of registers, which leaves each of 32 too few.
     {.vendor = 0x8086,
      .subgroup_size = 16,
