@@ -35,8 +35,8 @@ struct [[gnu::packed, gnu::may_alias]] FieldPlace {
   std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T> value;
 };
 
-// Combines two elements.
-template <Storable T, const ir::Program* Code>
+// Combines or compares two elements.
+template <Storable T, const ir::Program* Code, Storable Result = T>
 class ScalarOperator {
   using P = Plan<Code, 0, 1, true>;
 
@@ -44,7 +44,7 @@ class ScalarOperator {
   STREAMDSL_DETAIL_INLINE ScalarOperator(const OperatorInfo& op) { start_operator(frame_, op); }
 
   // The result may be either operand.
-  STREAMDSL_DETAIL_INLINE void operator()(T& result, const T& left, const T& right) {
+  STREAMDSL_DETAIL_INLINE void operator()(Result& result, const T& left, const T& right) {
     const std::byte* const operands[] = {nullptr, reinterpret_cast<const std::byte*>(&left),
                                          reinterpret_cast<const std::byte*>(&right)};
     load_fields(operands, Fields{});

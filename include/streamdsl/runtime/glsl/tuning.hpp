@@ -75,6 +75,16 @@ struct Tuning {
   int sort_bytes = 384;   // Of keys and values.
   int sort_spans = 2048;  // Groups that count digits, once there are enough tiles.
 
+  int merge_threads = 256;
+  int merge_items = 17;
+  int merge_bytes = 96;  // Of keys and values.
+
+  int accumulate_threads = 256;
+  int accumulate_bytes = 16384;  // Of shared memory for a group's totals.
+  int accumulate_batch = 4;
+  int accumulate_groups = 4096;
+  int accumulate_items = 256;  // At most.
+
   int histogram_threads = 512;
   int histogram_cells = 257 * 32;
   int histogram_batch = 8;
