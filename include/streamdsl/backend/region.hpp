@@ -38,6 +38,16 @@ struct Region {
     return part;
   }
 
+  // Axis i of the result is axis order[i] of this.
+  [[nodiscard]] STREAMDSL_DETAIL_COLD Region permuted(const Axes& order) const {
+    Region turned = *this;
+    for (int axis = 0; axis < order.rank; ++axis) {
+      turned.extents[axis] = extents.values[order[axis]];
+      turned.strides[axis] = strides[order[axis]];
+    }
+    return turned;
+  }
+
   // How far apart neighbours on an axis lie. It is 0 if there are none, or if they are one element.
   [[nodiscard]] std::int64_t spacing(int axis) const {
     return extents[axis] <= 1 ? 0 : strides[axis] < 0 ? -strides[axis] : strides[axis];

@@ -38,13 +38,7 @@ STREAMDSL_DETAIL_COLD inline Window slice_of(const char* call, const Window& who
 }
 
 STREAMDSL_DETAIL_COLD inline Window permute(const Window& whole, const Axes& named) {
-  const Axes order = to_permutation(named);
-  Window part = whole;
-  for (int axis = 0; axis < order.rank; ++axis) {
-    part.region.extents[axis] = whole.region.extents.values[order[axis]];
-    part.region.strides[axis] = whole.region.strides[order[axis]];
-  }
-  return part;
+  return {whole.buffer, whole.region.permuted(to_permutation(named))};
 }
 
 STREAMDSL_DETAIL_COLD inline Window reverse_axis(const Window& whole, std::int64_t named) {

@@ -10,6 +10,7 @@
 #include "streamdsl/runtime/cpu/interpret.hpp"
 #include "streamdsl/runtime/cpu/parallel.hpp"
 #include "streamdsl/runtime/cpu/runner.hpp"
+#include "streamdsl/runtime/cpu/tile_runner.hpp"
 #include "streamdsl/runtime/debug/diagnostics.hpp"
 #include "streamdsl/runtime/debug/trace_file.hpp"
 
@@ -107,6 +108,16 @@ class CpuBackend final : public Backend {
  private:
   STREAMDSL_DETAIL_COLD static void run_native(const Launch& launch) {
     const Runner runner(launch);
+    if (Tiling::pays(launch)) {
+      const TileRunner tiles(launch);
+      in_parallel({tiles.tile_count(), runner.is_worth_threads(), false, 1, tiles.scratch_bytes()},
+                  [&](std::int64_t first, std::int64_t last, std::byte* scratch) {
+                    for (std::int64_t tile = first; tile < last; ++tile) {
+                      tiles.run_tile(tile, scratch);
+                    }
+                  });
+      return;
+    }
     Schedule schedule{launch.extents.product(), runner.is_worth_threads(), launch.kernel->profile.loops,
                       launch.kernel->lanes, runner.scratch_bytes()};
     if (launch.kernel->program->group.rank == 0) {
@@ -152,7 +163,11 @@ class CpuBackend final : public Backend {
   STREAMDSL_DETAIL_COLD void write(const char* name, std::uint64_t to, std::uint64_t from, std::uint64_t bytes) const {
     if (bytes != 0) {
       const TraceSpan span(trace, TraceLabel::transfer(name, bytes));
-      copy_in_parallel(host_pointer<std::byte>(to), host_pointer<std::byte>(from), bytes);
+      if (from != 0 && to < from + bytes && from < to + bytes) {  // The range of a transfer may be wrapped as well.
+        std::memmove(host_pointer<void>(to), host_pointer<void>(from), bytes);
+      } else {
+        copy_in_parallel(host_pointer<std::byte>(to), host_pointer<std::byte>(from), bytes);
+      }
     }
   }
 

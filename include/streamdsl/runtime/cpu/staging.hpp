@@ -17,21 +17,15 @@ void copy_spaced(std::byte* to, std::int64_t to_step, const std::byte* from, std
   }
 }
 
-// Copies `count` elements along the last axis, starting at `position`.
-[[gnu::noinline]] inline void stage_row(Direction direction, const Region& region, const Axes& position,
-                                        std::int64_t count, std::byte* packed) {
-  const std::int64_t size = region.element_size;
-  const std::int64_t step = region.strides[region.extents.rank - 1] * size;
-  auto* const spaced = host_pointer<std::byte>(region.address_of(position));
-  const bool reads = direction == Direction::from_region;
-  std::byte* const to = reads ? packed : spaced;
-  const std::byte* const from = reads ? spaced : packed;
-  const std::int64_t to_step = reads ? size : step;
-  const std::int64_t from_step = reads ? step : size;
-  if (step == size) {
+// Steps are in bytes.
+[[gnu::noinline]] inline void copy_run(std::byte* to, std::int64_t to_step, const std::byte* from,
+                                       std::int64_t from_step, std::int64_t count, std::int64_t size) {
+  if (to_step == size && from_step == size) {
     std::memcpy(to, from, static_cast<std::size_t>(count * size));
   } else if (size == 1) {
     copy_spaced<1>(to, to_step, from, from_step, count);
+  } else if (size == 2) {
+    copy_spaced<2>(to, to_step, from, from_step, count);
   } else if (size == 4) {
     copy_spaced<4>(to, to_step, from, from_step, count);
   } else if (size == 8) {
@@ -39,6 +33,16 @@ void copy_spaced(std::byte* to, std::int64_t to_step, const std::byte* from, std
   } else {
     copy_spaced<0>(to, to_step, from, from_step, count, static_cast<std::size_t>(size));
   }
+}
+
+// Copies `count` elements along the last axis, starting at `position`.
+[[gnu::noinline]] inline void stage_row(Direction direction, const Region& region, const Axes& position,
+                                        std::int64_t count, std::byte* packed) {
+  const std::int64_t size = region.element_size;
+  const std::int64_t step = region.strides[region.extents.rank - 1] * size;
+  auto* const spaced = host_pointer<std::byte>(region.address_of(position));
+  direction == Direction::from_region ? copy_run(packed, size, spaced, step, count, size)
+                                      : copy_run(spaced, step, packed, size, count, size);
 }
 
 // Moves a position to the start of the next row.

@@ -9,6 +9,7 @@
 #include "streamdsl/runtime/glsl/kernel.hpp"
 #include "streamdsl/runtime/vulkan/binding.hpp"
 #include "streamdsl/runtime/vulkan/trials.hpp"
+#include "streamdsl/runtime/vulkan/turned.hpp"
 
 namespace streamdsl::detail::vulkan {
 
@@ -31,6 +32,10 @@ class VulkanBackend final : public Runtime, glsl::Trials {
     using Kind = glsl::Mapping::Kind;
     if (instruments(launch)) {
       launch_with_report(*this, launch);
+      return;
+    }
+    if (Tiling::pays(launch) && is_worth_turning(*launch.kernel->program, launch.kernel->profile, target().tuning)) {
+      launch_turned(*this, launch);
       return;
     }
     const Pipeline& pipeline = pipeline_for(*this, *launch.kernel, needs_wide_offsets(launch, target()));

@@ -144,6 +144,69 @@ void run_thread() {
   }
 }
 
+//@ turned any
+// A group takes a tile whose sides are powers of two. The number of an instance within it is its coordinates' bits side
+// by side, in one of two orders. So in each order neighbouring threads move neighbouring elements, for the operands
+// that lie in that order. Inputs that have the other one are handed over in shared memory.
+uvec4 bytes_of(uint word) { return uvec4(word) >> uvec4(0u, 8u, 16u, 24u) & 255u; }
+
+uvec4 within_tile(uint number, uint order) {
+  return uvec4(number) >> bytes_of(order) & (uvec4(1u) << bytes_of(args.side_bits)) - 1u;
+}
+
+// Mixing in the higher bits spreads a column over the banks.
+uint spread_over_banks(uint number) { return number ^ (number >> 5 ^ number >> 10) & 31u; }
+
+uint cell_of(uvec4 within) {
+  const uvec4 parts = within << bytes_of(args.own_order);
+  return spread_over_banks(parts.x | parts.y | parts.z | parts.w);
+}
+
+// Positions and cells are linear in a number's bits, so items share most of this work.
+void place(uint item, uint order, out uvec4 position, out uint cell) {
+  const uvec4 own = within_tile(gl_LocalInvocationID.x, order);
+  position = (position_of(gl_WorkGroupID.x) << bytes_of(args.side_bits)) + own;
+  cell = cell_of(own);
+  [[unroll]] for (uint level = 1u; level <= ITEM_BITS; ++level) {
+    if ((item & ITEMS >> level) != 0u) {
+      const uvec4 step = within_tile((ITEMS >> level) * THREADS, order);
+      position += step;
+      cell ^= cell_of(step);
+    }
+  }
+}
+
+// Each order calls load for all operands, and the driver drops the loads that are not used.
+void run_thread() {
+  uvec4 positions[ITEMS];
+  uint cells[ITEMS];
+  Operands turned[ITEMS];
+  Operands operands[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    place(item, args.other_order, positions[item], cells[item]);
+    turned[item] = load(min(positions[item], BOX - 1u));
+  }
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    uint unused;
+    place(item, args.own_order, positions[item], unused);
+    operands[item] = load(min(positions[item], BOX - 1u));
+  }
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    put_turned(cells[item], turned[item]);
+  }
+  barrier();
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    const bool inside = all(lessThan(positions[item], BOX));
+    take_turned(spread_over_banks(gl_LocalInvocationID.x) ^ spread_over_banks(item * THREADS), operands[item]);
+    if (HARMLESS || inside) {
+      run(positions[item], operands[item]);
+    }
+    if (inside) {
+      store(min(positions[item], BOX - 1u), operands[item]);
+    }
+  }
+}
+
 //@ grouped any
 void run_thread() {
   if (IS_SPARE_LANE) {
