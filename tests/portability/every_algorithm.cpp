@@ -83,6 +83,15 @@ void use_structs() {
   run("sort", "Particle", [&] { sd::sort(particles); });
 }
 
+template <class Key>
+void sort_parts(const char* type) {
+  sd::Stream<Key, 2> table(sd::Shape{side / 16, 16 * side});
+  const sd::Stream<int> offsets(side);
+  run("sort_along", type, [&] { sd::sort_along(table, 1); });
+  run("sort_segments", type, [&] { sd::sort_segments(table.flat(), offsets); });
+  run("top_k", type, [&] { static_cast<void>(sd::top_k(table, 10)); });
+}
+
 void use_expressions() {
   const sd::Stream<float> x(length);
   const sd::Stream<float> y(length);
@@ -117,6 +126,8 @@ int main() {
   use_vectors<sd::float3>("float3");
   use_vectors<sd::float4>("float4");
   use_structs();
+  sort_parts<float>("float");
+  sort_parts<std::int64_t>("int64");
   use_expressions();
   sd::Stream<float> pushed;
   run("Push", "float", [&] { push_twice(sd::Stream<float>(length), pushed); });

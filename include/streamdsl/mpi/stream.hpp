@@ -11,6 +11,7 @@
 #include "streamdsl/mpi/assign.hpp"
 #include "streamdsl/mpi/construct.hpp"
 #include "streamdsl/mpi/halo.hpp"
+#include "streamdsl/mpi/sorts.hpp"
 #include "streamdsl/mpi/transfer.hpp"
 #include "streamdsl/stream/stream.hpp"
 

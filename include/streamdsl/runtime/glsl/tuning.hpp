@@ -85,6 +85,15 @@ struct Tuning {
   int accumulate_groups = 4096;
   int accumulate_items = 256;  // At most.
 
+  int segment_room = 4096;  // Keys of short segments that a group sorts at once.
+  int segment_threads = 512;
+  int segment_key_bytes = 80;  // In a pass over long segments.
+  int segment_pieces = 4096;   // That long segments are cut into, unless they are shorter than such a piece.
+
+  int shortlist_threads = 512;
+  int shortlist_short_row = 4096;  // Up to here, a row of top_k takes a small group.
+  int shortlist_batch = 8;
+
   int histogram_threads = 512;
   int histogram_cells = 257 * 32;
   int histogram_batch = 8;

@@ -1,0 +1,315 @@
+// Sorts segments. The keys are cut into windows of `step`, which no long segment is shorter than. One group sorts the
+// short segments that start in a window. Long ones take a radix sort, in which each window that ends within one may
+// stand for a piece of it. So the number of groups does not depend on the segments' lengths.
+
+//@ rows any
+uint bound(uint segment) { return segment * args.row_length; }
+uint first_in(uint window) { return min((window * args.step + args.row_length - 1u) / args.row_length, args.segments + 1u); }
+uint segment_at(uint position, uint first, uint count) { return position / args.row_length; }
+
+//@ bounds any
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer NumberAt { uint value; };
+
+NumberAt number_at(uint64_t table, uint number) { return NumberAt(table + uint64_t(number) * 4ul); }
+uint bound(uint segment) { return number_at(args.bounds, min(segment, args.segments)).value; }
+uint first_in(uint window) { return number_at(args.firsts, window).value; }
+
+// The last of these segments that starts at or before the position, as the first one does.
+uint segment_at(uint position, uint first, uint count) {
+  for (; count > 1u; count -= count / 2u) {
+    first += bound(first + count / 2u) <= position ? count / 2u : 0u;
+  }
+  return first;
+}
+
+//@ find_firsts any
+// For each window, how many bounds lie before it.
+void run_thread() {
+  const uint window = (args.first + gl_WorkGroupID.x) * THREADS + gl_LocalInvocationID.x;
+  if (window <= args.windows) {
+    const uint start = window * args.step;
+    number_at(args.firsts, window).value = bound(0u) >= start ? 0u : segment_at(start - 1u, 0u, args.segments + 1u) + 1u;
+  }
+}
+
+//@ sort_short any
+// Runs of 1, 2, 4 and so on are merged within each segment. Each key finds its own place by a search of the other run.
+shared Key codes[2u * ROOM];
+shared uint spans[ROOM];  // A position's distance from the start of its segment, and above that the segment's length.
+shared uint longest;
+
+// A code orders as its key does, but can be turned back. A float's run from -infinity at 0, through both zeros, to the
+// NaNs of either sign.
+const Key NANS = SIGN - 1u - INFINITY_BITS;
+const Key MINUS_ZERO = INFINITY_BITS;
+const Key FIRST_NAN = 2u * INFINITY_BITS + 2u;
+
+Key code_of(Key key) {
+  return IS_FLOAT ? (key ^ (key < SIGN ? SIGN : ALL_BITS)) - NANS & ALL_BITS : IS_SIGNED ? key ^ SIGN : key;
+}
+
+Key key_of(Key code) {
+  const Key flipped = code + NANS & ALL_BITS;
+  return IS_FLOAT ? flipped ^ (flipped < SIGN ? ALL_BITS : SIGN) : IS_SIGNED ? code ^ SIGN : code;
+}
+
+Key least_equal(Key code) {
+  return IS_FLOAT ? (code == MINUS_ZERO + 1u ? MINUS_ZERO : min(code, FIRST_NAN)) : IS_BOOL ? min(code, Key(1u)) : code;
+}
+
+Key greatest_equal(Key code) {
+  const bool is_last = IS_FLOAT ? code >= FIRST_NAN : IS_BOOL && code != 0u;
+  return is_last ? ALL_BITS : IS_FLOAT && code == MINUS_ZERO ? code + 1u : code;
+}
+
+void merge_runs(uint size, uint level) {
+  const uint width = 1u << level;
+  const uint from = level % 2u * ROOM;
+  [[dont_unroll]] for (uint place = gl_LocalInvocationID.x; place < size; place += THREADS) {
+    const Key code = codes[from + place];
+    const uint span = spans[place];
+    const uint offset = span & 0xffffu;
+    const bool is_left = (offset & width) == 0u;
+    const uint own_run = from + place - (offset & (width - 1u));
+    const uint other_run = is_left ? own_run + width : own_run - width;
+    const Key limit = is_left ? least_equal(code) - 1u : greatest_equal(code);
+    const uint segment_end = from + place - offset + (span >> 16);
+    const uint end = is_left && least_equal(code) == 0u ? 0u : min(other_run + width, segment_end);
+    uint passed = other_run;
+    [[unroll]] for (uint step = width; step != 0u; step /= 2u) {
+      if (passed + step <= end && codes[passed + step - 1u] <= limit) {
+        passed += step;
+      }
+    }
+    codes[ROOM - from + place + passed - max(own_run, other_run)] = code;
+  }
+}
+
+void run_thread() {
+  const uint window = args.first + gl_WorkGroupID.x;
+  const uint first = first_in(window);
+  uint last = min(first_in(window + 1u), args.segments);
+  if (first >= last) {
+    return;
+  }
+  last -= bound(last) - bound(last - 1u) > args.step ? 1u : 0u;
+  const uint begin = bound(first);
+  const uint size = bound(last) - begin;
+  if (gl_LocalInvocationID.x == 0u) {
+    longest = 0u;
+  }
+  barrier();
+  [[unroll]] for (uint item = 0u; item < ROOM / THREADS; ++item) {
+    const uint place = item * THREADS + gl_LocalInvocationID.x;
+    if (place < size) {
+      codes[place] = code_of(LOAD_KEY(key_at(args.keys, begin + place)));
+    }
+  }
+  uint own_longest = 0u;
+  for (uint place = gl_LocalInvocationID.x; place < size; place += THREADS) {
+    const uint segment = segment_at(begin + place, first, last - first);
+    const uint length = bound(segment + 1u) - bound(segment);
+    spans[place] = length << 16 | begin + place - bound(segment);
+    own_longest = max(own_longest, length);
+  }
+  if (own_longest > 1u) {
+    atomicMax(longest, own_longest);
+  }
+  barrier();
+  const uint levels = findMSB(max(longest, 1u) - 1u) + 1;
+  [[unroll]] for (uint level = 0u; 1u << level < ROOM; ++level) {
+    if (level < levels) {
+      merge_runs(size, level);
+      barrier();
+    }
+  }
+  for (uint place = gl_LocalInvocationID.x; place < size; place += THREADS) {
+    STORE_KEY(key_at(args.keys, begin + place), key_of(codes[levels % 2u * ROOM + place]))
+  }
+}
+
+//@ pieces any
+const uint DIGITS = 256u;
+const uint TILE = THREADS * ITEMS;
+const uint MOST_PIECES = 512u;  // Of a segment, since each piece adds up the counts of all.
+
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer CountAt { uint value; };
+
+CountAt count_at(uint window, uint digit) { return CountAt(args.counts + (uint64_t(window) * DIGITS + digit) * 4ul); }
+uint digit_of(Key key) { return uint(rank_of(key) >> args.shift) % DIGITS; }
+
+struct Piece {
+  uint segment_begin;
+  uint first_window;  // Of its segment.
+  uint count;         // Of the segment's pieces.
+  uint begin;
+  uint end;
+};
+
+// A piece is at least two steps long, so a segment has no more pieces than windows. False if this window has none.
+bool find_piece(uint window, out Piece piece) {
+  const uint next = first_in(window + 1u);
+  if (next == 0u || next > args.segments) {
+    return false;
+  }
+  const uint begin = bound(next - 1u);
+  const uint length = bound(next) - begin;
+  const uint piece_length = (max(args.shortest_piece, length / MOST_PIECES) + TILE - 1u) / TILE * TILE;
+  const uint number = window - begin / args.step;
+  const uint start = begin + number * piece_length;
+  piece = Piece(begin, window - number, (length + piece_length - 1u) / piece_length, start,
+                min(start + piece_length, begin + length));
+  return length > args.longest_short && number < piece.count;
+}
+
+// Past the end come keys that sort last, and so stay past the end.
+void load_keys(uint first, uint step, uint end, out Key keys[ITEMS]) {
+  const uint64_t start = uint64_t(key_at(args.keys, first));
+  const int left = int(end - first);
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    keys[item] = int(item * step) < left ? LOAD_KEY(key_at(start, item * step)) : LAST_KEY;
+  }
+}
+
+//@ count_pieces any
+shared uint counts[DIGITS];
+
+void run_thread() {
+  const uint thread = gl_LocalInvocationID.x;
+  const uint window = args.first + gl_WorkGroupID.x;
+  Piece piece;
+  if (!find_piece(window, piece)) {
+    return;
+  }
+  for (uint digit = thread; digit < DIGITS; digit += THREADS) {
+    counts[digit] = 0u;
+  }
+  barrier();
+  for (uint first = piece.begin + thread; first < piece.end; first += TILE) {
+    Key keys[ITEMS];
+    load_keys(first, THREADS, piece.end, keys);
+    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+      if (first + item * THREADS < piece.end) {
+        atomicAdd(counts[digit_of(keys[item])], 1u);
+      }
+    }
+  }
+  barrier();
+  for (uint digit = thread; digit < DIGITS; digit += THREADS) {
+    count_at(window, digit).value = counts[digit];
+  }
+}
+
+//@ totals any
+#define Total uint
+#define shifted_up sd_shift
+uint merge(uint left, uint right) { return left + right; }
+
+//@ move_pieces any
+// A crew is 16 threads, which take turns along one run of a tile.
+const uint CREW = 16u;
+const uint CREWS = THREADS / CREW;
+const uint DIGITS_EACH = DIGITS / THREADS;
+
+// For each crew and digit: a count above a bit for each thread that has the digit now, and later a place in the tile.
+shared uint cells[CREWS * DIGITS];
+shared Key sorted_keys[TILE];
+shared uint shifts[DIGITS];  // From a place in the tile to one in the result.
+
+uint destinations[DIGITS_EACH];
+
+// Counts a key, and returns how many of the crew's keys with its digit come before it.
+uint claim(uint cell) {
+  const uint mark = 1u << THREAD % CREW;
+  atomicAdd(cells[cell], mark);
+  CREW_BARRIER;
+  const uint found = cells[cell];
+  CREW_BARRIER;
+  const uint ahead = (found >> 16) + bitCount(found & (mark - 1u));
+  if ((found & 0xffffu) < 2u * mark) {
+    cells[cell] = ahead + 1u << 16;
+  }
+  CREW_BARRIER;
+  return ahead;
+}
+
+void find_destinations(uint window, Piece piece) {
+  const uint BATCH = 8u;
+  uint total = 0u;
+  [[unroll]] for (uint own = 0u; own < DIGITS_EACH; ++own) {
+    destinations[own] = total;
+    for (uint first = 0u; first < piece.count; first += BATCH) {
+      [[unroll]] for (uint item = 0u; item < BATCH; ++item) {
+        const uint other = piece.first_window + min(first + item, piece.count - 1u);
+        const uint count = count_at(other, THREAD * DIGITS_EACH + own).value;
+        total += first + item < piece.count ? count : 0u;
+        destinations[own] += other < window ? count : 0u;
+      }
+    }
+  }
+  uint unused;
+  const uint before = piece.segment_begin + scan_group(total, false, unused) - total;
+  [[unroll]] for (uint own = 0u; own < DIGITS_EACH; ++own) {
+    destinations[own] += before;
+  }
+}
+
+void turn_counts_into_places() {
+  uint total = 0u;
+  UNROLL_TEAMS for (uint cell = 0u; cell < DIGITS_EACH * CREWS; ++cell) {
+    total += cells[cell % CREWS * DIGITS + THREAD * DIGITS_EACH + cell / CREWS] >> 16;
+  }
+  uint unused;
+  uint place = scan_group(total, false, unused) - total;
+  [[unroll]] for (uint own = 0u; own < DIGITS_EACH; ++own) {
+    const uint digit = THREAD * DIGITS_EACH + own;
+    const uint shift = destinations[own] - place;
+    UNROLL_TEAMS for (uint crew = 0u; crew < CREWS; ++crew) {
+      const uint count = cells[crew * DIGITS + digit] >> 16;
+      cells[crew * DIGITS + digit] = place;
+      place += count;
+    }
+    shifts[digit] = shift;
+    destinations[own] = shift + place;
+  }
+}
+
+// The tile is first sorted in shared memory, so that it leaves in runs.
+void move_tile(uint begin, uint end) {
+  const uint own_cells = THREAD / CREW * DIGITS;
+  Key keys[ITEMS];
+  load_keys(begin + THREAD / CREW * CREW * ITEMS + THREAD % CREW, CREW, end, keys);
+  UNROLL_TEAMS for (uint cell = 0u; cell < CREWS * DIGITS; cell += THREADS) {
+    cells[cell + THREAD] = 0u;
+  }
+  barrier();
+  uint ahead[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    ahead[item] = claim(own_cells + digit_of(keys[item]));
+  }
+  barrier();
+  turn_counts_into_places();
+  barrier();
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    sorted_keys[cells[own_cells + digit_of(keys[item])] + ahead[item]] = keys[item];
+  }
+  barrier();
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    const uint place = item * THREADS + THREAD;
+    const Key key = sorted_keys[place];
+    if (place < end - begin) {
+      STORE_KEY(key_at(args.sorted_keys, shifts[digit_of(key)] + place), key)
+    }
+  }
+}
+
+void run_thread() {
+  const uint window = args.first + gl_WorkGroupID.x;
+  Piece piece;
+  if (find_piece(window, piece)) {
+    find_destinations(window, piece);
+    for (uint begin = piece.begin; begin < piece.end; begin += TILE) {
+      move_tile(begin, piece.end);
+    }
+  }
+}
