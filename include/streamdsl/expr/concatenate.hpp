@@ -78,7 +78,6 @@ struct Concatenated : ReadOnlyExpression<Concatenated<T, Pieces...>, T, Operands
   void for_each_operand(const auto& visit) const { pieces.for_each_operand(visit); }
 
  private:
-  // The branch is no body of the builder's: a rehearsal would leave that out, and the piece's parameters with it.
   template <Node Piece>
   static constexpr void lower_piece(const Cursor& cursor, const auto& scope, const Value<std::int32_t>& chosen,
                                     const Value<std::int32_t>& along, const Var<T>& result) {
@@ -87,9 +86,9 @@ struct Concatenated : ReadOnlyExpression<Concatenated<T, Pieces...>, T, Operands
     for (int axis = 0; axis < rank; ++axis) {
       position.at[axis] = cursor.coordinate(axis, rank) - streamdsl::select(chosen == axis, reach.x, 0);
     }
-    emit_with(cursor.builder, {.op = Op::if_begin}, Type::boolean, {handle_of(along >= reach.y && along <= reach.z)});
-    write_variables(result, Value<T>(Piece::lower({cursor.builder, rank, position.at}, scope)));
-    cursor.builder.emit({.op = Op::if_end});
+    lower_if(cursor.builder, along >= reach.y && along <= reach.z, [&] {
+      write_variables(result, Value<T>(Piece::lower({cursor.builder, rank, position.at}, scope)));
+    });
   }
 };
 

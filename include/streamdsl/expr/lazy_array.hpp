@@ -10,6 +10,13 @@ class Stream;
 
 namespace detail {
 
+// Whether a view leaves each axis where it is. Then its indices need less arithmetic.
+enum class AxisOrder { kept, any };
+
+// expr/viewed.hpp defines it, and expr/reshaped.hpp the two functions that reshape.
+template <AxisOrder Order, Lazy X, class Make>
+auto viewed(const char* call, const X& x, const Make& make);
+
 // The base of an expression. Inside a lambda with captures it has rank 0, and stands for one element.
 template <class Derived, class T, int N>
 struct LazyArray : Expression<T, N>, LiftedOperators<Derived, T> {
@@ -25,7 +32,7 @@ struct LazyArray : Expression<T, N>, LiftedOperators<Derived, T> {
   /// Runs it for one element, and waits.
   [[nodiscard]] T read(const Index<N>& index) const {
     const auto one = [&]<class Whole>(const Whole& view) { return Whole(element_of(window_of(view), axes_of(index))); };
-    return Stream<T, N>(viewed("read", self(), one)).read(Index<N>{});
+    return Stream<T, N>(viewed<AxisOrder::kept>("read", self(), one)).read(Index<N>{});
   }
 
   [[nodiscard]] T read(std::integral auto... index) const {
@@ -35,35 +42,35 @@ struct LazyArray : Expression<T, N>, LiftedOperators<Derived, T> {
 
   /// Each of these is as on a stream, but gives another expression.
   [[nodiscard]] auto domain(const Index<N>& begin, const Index<N>& end) const {
-    return viewed("domain", self(), [&](const auto& view) { return view.domain(begin, end); });
+    return viewed<AxisOrder::kept>("domain", self(), [&](const auto& view) { return view.domain(begin, end); });
   }
 
   [[nodiscard]] auto slice(std::integral auto axis, std::integral auto index) const {
-    return viewed("slice", self(), [&](const auto& view) { return view.slice(axis, index); });
+    return viewed<AxisOrder::any>("slice", self(), [&](const auto& view) { return view.slice(axis, index); });
   }
 
   [[nodiscard]] auto row(std::integral auto index) const {
-    return viewed("row", self(), [&](const auto& view) { return view.row(index); });
+    return viewed<AxisOrder::any>("row", self(), [&](const auto& view) { return view.row(index); });
   }
 
   [[nodiscard]] auto transposed() const {
-    return viewed("transposed", self(), [](const auto& view) { return view.transposed(); });
+    return viewed<AxisOrder::any>("transposed", self(), [](const auto& view) { return view.transposed(); });
   }
 
   [[nodiscard]] auto permuted(const Index<N>& order) const {
-    return viewed("permuted", self(), [&](const auto& view) { return view.permuted(order); });
+    return viewed<AxisOrder::any>("permuted", self(), [&](const auto& view) { return view.permuted(order); });
   }
 
   [[nodiscard]] auto reversed(std::integral auto axis) const {
-    return viewed("reversed", self(), [&](const auto& view) { return view.reversed(axis); });
+    return viewed<AxisOrder::kept>("reversed", self(), [&](const auto& view) { return view.reversed(axis); });
   }
 
   [[nodiscard]] auto strided(std::integral auto axis, std::integral auto step) const {
-    return viewed("strided", self(), [&](const auto& view) { return view.strided(axis, step); });
+    return viewed<AxisOrder::kept>("strided", self(), [&](const auto& view) { return view.strided(axis, step); });
   }
 
   [[nodiscard]] auto unsqueezed(std::integral auto axis) const {
-    return viewed("unsqueezed", self(), [&](const auto& view) { return view.unsqueezed(axis); });
+    return viewed<AxisOrder::any>("unsqueezed", self(), [&](const auto& view) { return view.unsqueezed(axis); });
   }
 
   /// Unlike a view's, these two work whatever gaps the operands have.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "streamdsl/expr/node.hpp"
+#include "streamdsl/ir/marks.hpp"
 #include "streamdsl/lang/maths/basic.hpp"
 
 namespace streamdsl::detail {
@@ -37,6 +38,21 @@ constexpr Position clamped_position(const Cursor& cursor, int rank, const Positi
     position.at[axis] = streamdsl::clamp(cursor.coordinate(axis, rank), 0, last.at[axis]);
   }
   return position;
+}
+
+// Tells the passes about an index that is no literal.
+template <class T>
+constexpr Value<T> marked(const Value<T>& index, unsigned flag) {
+  handle_of(index).builder->code[handle_of(index).id].flags = flag;
+  return index;
+}
+
+// A branch that is no body of the builder's: a rehearsal would leave that out, and with it the parameters declared
+// there.
+constexpr void lower_if(Builder& builder, const Value<bool>& condition, const auto& body) {
+  emit_with(builder, {.op = Op::if_begin, .flags = ir::coherent}, Type::boolean, {handle_of(condition)});
+  body();
+  builder.emit({.op = Op::if_end});
 }
 
 }  // namespace streamdsl::detail

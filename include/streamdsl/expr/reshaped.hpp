@@ -43,7 +43,7 @@ struct Reshaped : ReadOnlyExpression<Reshaped<Source, N>, ElementOf<Lowered<Sour
     for (int axis = Source::rank - 1; axis > 0; --axis) {
       const Value<Vec<Number, 3>> divider(declare_uniform<Vec<Number, 3>>(cursor.builder));
       const Value<Number> quotient = (mul_hi(number, divider.y) + number) >> divider.z;
-      indices.at[axis] = cast<std::int32_t>(number - quotient * divider.x);
+      indices.at[axis] = cast<std::int32_t>(marked(number - quotient * divider.x, ir::within_row));
       number = quotient;
     }
     indices.at[0] = cast<std::int32_t>(number);

@@ -4,7 +4,6 @@
 #include "streamdsl/expr/domain.hpp"
 #include "streamdsl/expr/position.hpp"
 #include "streamdsl/expr/rebuild.hpp"
-#include "streamdsl/ir/marks.hpp"
 
 namespace streamdsl {
 
@@ -67,31 +66,43 @@ struct Shifted : ReadOnlyExpression<Shifted<Source>, ElementOf<Lowered<Source>>,
 
   Source source;
   int4 shifts[rank];
-  bool keeps_edges;  // False if they are zeros.
+  bool has_zero_edges;
 
   static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
+    Position moved;
+    Position lasts;
     Position indices;
-    Value<bool> all_inside;
+    const auto is_inside = [&](int axis) {
+      return cast<std::uint32_t>(moved.at[axis]) <= cast<std::uint32_t>(lasts.at[axis]);
+    };
     for (int axis = 0; axis < rank; ++axis) {
       const auto [offset, last, slope, intercept] = declare_axes(cursor.builder).at;
       const Value<std::int32_t> given = cursor.coordinate(axis, rank);
       const Value<std::int32_t> position = cursor.indices != nullptr ? streamdsl::clamp(given, 0, last) : given;
-      const Value<std::int32_t> moved = position + offset;
-      const Value<bool> inside = cast<std::uint32_t>(moved) <= cast<std::uint32_t>(last);
-      indices.at[axis] = streamdsl::select(inside, moved, slope * position + intercept);
-      cursor.builder.code[handle_of(indices.at[axis]).id].flags = ir::only_at_edges;
-      all_inside = axis == 0 ? inside : all_inside && inside;
+      moved.at[axis] = position + offset;
+      lasts.at[axis] = last;
+      indices.at[axis] =
+          marked(streamdsl::select(is_inside(axis), moved.at[axis], slope * position + intercept), ir::only_at_edges);
     }
-    const Value<bool> kept(declare_uniform<bool>(cursor.builder));
+    const Value<bool> zeroes(declare_uniform<bool>(cursor.builder));
     const Lowered element = Source::lower({cursor.builder, rank, indices.at}, scope);
-    return streamdsl::select(kept || all_inside, element, Lowered());
+    const Var<ElementOf<Lowered>> result(Bound{declare_variables(cursor.builder, detail::read(element)).at});
+    // In a branch, the other edges do not pay for these tests.
+    lower_if(cursor.builder, zeroes, [&] {
+      Value<bool> inside = is_inside(0);
+      for (int axis = 1; axis < rank; ++axis) {
+        inside = inside && is_inside(axis);
+      }
+      write_variables(result, streamdsl::select(inside, element, Lowered()));
+    });
+    return result;
   }
 
   void bind(Call& call, Axes& shape) const {
     for (const int4& shift : shifts) {
       call.add_copy(shift);
     }
-    call.add_copy(keeps_edges);
+    call.add_copy(has_zero_edges);
     source.bind(call, shape);
   }
 
@@ -105,7 +116,7 @@ template <Lazy Source>
 auto shifted(const Source& source, const Index<detail::rank_of<Source>>& offsets, Edge edge = Edge::clamp) {
   detail::require_own_rows<Source>("shifted", offsets[0] != 0, "call exchange_halo, and shift with_halo()");
   detail::Shifted<decltype(detail::indexable_node(source))> node{
-      {}, detail::indexable_node(source), {}, edge != Edge::zero};
+      {}, detail::indexable_node(source), {}, edge == Edge::zero};
   const detail::Axes extents = detail::measure("shifted", node.source);
   for (int axis = 0; axis < extents.rank; ++axis) {
     node.shifts[axis] = detail::shift_along(extents[axis], offsets[axis], edge).words();

@@ -75,7 +75,7 @@ auto take(const Source& source, const Indices& indices, std::integral auto axis)
     detail::Axes extents = detail::measure("take", root);
     extents[chosen] = count[0];
     detail::check_size(extents);
-    auto turned = detail::with_windows<rank>(
+    auto turned = detail::with_windows<rank, detail::AxisOrder::any>(
         line, count, [&](const detail::Window& window) { return detail::laid_along(window, chosen, rank); });
     return detail::Taken<std::remove_const_t<decltype(root)>, decltype(turned)>{{}, root, turned, chosen, extents};
   }

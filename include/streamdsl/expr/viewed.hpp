@@ -15,8 +15,8 @@ class View;
 namespace detail {
 
 // Source at indices that are affine in the position.
-template <Node Source, int N>
-struct Viewed : ReadOnlyExpression<Viewed<Source, N>, ElementOf<Lowered<Source>>, N> {
+template <Node Source, int N, AxisOrder Order>
+struct Viewed : ReadOnlyExpression<Viewed<Source, N, Order>, ElementOf<Lowered<Source>>, N> {
   using Lowered = detail::Lowered<Source>;
   using ReadOnlyExpression<Viewed, ElementOf<Lowered>, N>::operator=;
   static constexpr int rank = N;
@@ -34,9 +34,9 @@ struct Viewed : ReadOnlyExpression<Viewed<Source, N>, ElementOf<Lowered<Source>>
     for (int own = 0; own < Source::rank; ++own) {
       const Position step = declare_axes(cursor.builder);
       for (int axis = 0; axis < N; ++axis) {
-        const Value<std::int32_t> distance = position.at[axis] * step.at[axis];
-        cursor.builder.code[handle_of(distance).id].flags = ir::by_step;
-        indices.at[own] = indices.at[own] + distance;
+        if (Order == AxisOrder::any || axis == own + N - Source::rank) {
+          indices.at[own] = indices.at[own] + marked(position.at[axis] * step.at[axis], ir::by_step);
+        }
       }
     }
     return Source::lower({cursor.builder, Source::rank, indices.at}, scope);
@@ -57,7 +57,7 @@ struct Viewed : ReadOnlyExpression<Viewed<Source, N>, ElementOf<Lowered<Source>>
 };
 
 // Changes a leaf of an expression that has `shape`, as `change` does a window of that shape. The result has rank N.
-template <int N, class Change>
+template <int N, AxisOrder Order, class Change>
 struct LeafViewer {
   const Axes& shape;
   const Change& change;
@@ -69,8 +69,8 @@ struct LeafViewer {
 
   // In a window of bytes that move along one axis only, each element's address is its index on that axis.
   template <Node X>
-  Viewed<X, N> operator()(const X& leaf) const {
-    Viewed<X, N> node{{}, leaf, {}, {}, {}};
+  Viewed<X, N, Order> operator()(const X& leaf) const {
+    Viewed<X, N, Order> node{{}, leaf, {}, {}, {}};
     for (int own = 0; own < X::rank; ++own) {
       Window counter{nullptr, {0, 1, shape, {}}};
       counter.region.strides[own + shape.rank - X::rank] = 1;
@@ -85,9 +85,9 @@ struct LeafViewer {
   }
 };
 
-template <int N, Node X, class Change>
+template <int N, AxisOrder Order, Node X, class Change>
 auto with_windows(const X& node, const Axes& shape, const Change& change) {
-  return with_leaves(node, LeafViewer<N, Change>{shape, change});
+  return with_leaves(node, LeafViewer<N, Order, Change>{shape, change});
 }
 
 template <Lazy X>
@@ -97,12 +97,12 @@ constexpr bool check_viewable() {
 }
 
 // `make` takes a view and gives another, so an expression's views have a stream's meanings and checks.
-template <Lazy X, class Make>
+template <AxisOrder Order, Lazy X, class Make>
 auto viewed(const char* call, const X& x, const Make& make) {
   using Whole = View<const std::int32_t, rank_of<X>>;
   if constexpr (check_viewable<X>()) {
     const NodeOf<X> root = to_node(x);
-    return with_windows<rank_of<std::invoke_result_t<const Make&, Whole>>>(
+    return with_windows<rank_of<std::invoke_result_t<const Make&, Whole>>, Order>(
         root, measure(call, root), [&](const Window& window) { return Window(window_of(make(Whole(window)))); });
   }
 }

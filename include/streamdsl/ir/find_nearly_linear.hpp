@@ -2,8 +2,8 @@
 // Code that takes the hint must test it, so a wrong guess costs only that test.
 #pragma once
 
-#include "streamdsl/ir/diagnose.hpp"
 #include "streamdsl/ir/find_variation.hpp"
+#include "streamdsl/ir/marks.hpp"
 #include "streamdsl/ir/stride_indices.hpp"
 
 namespace streamdsl::detail::ir {
@@ -30,6 +30,7 @@ constexpr bool keeps_nearly_linear(const Program& program, const Instruction& in
     case Op::multiply:
       return instruction.flags == by_step && rises(0);
     case Op::subtract:
+      return rises(0) && (is_uniform(1) || instruction.flags == within_row);
     case Op::remainder:
     case Op::wrap:
     case Op::mirror:

@@ -21,6 +21,12 @@ inline constexpr unsigned fold_operand = stretches << 1;
 // A flag of Op::select: it is an index, and chooses its first candidate whenever that lies within the axis.
 inline constexpr unsigned only_at_edges = 1;
 
+// A flag of Op::subtract: its second operand is the start of a row, which neighbouring instances mostly share.
+inline constexpr unsigned within_row = 1;
+
+// A flag of Op::if_begin: neighbouring instances mostly take the same side.
+inline constexpr unsigned coherent = 1;
+
 // A flag of Op::barrier: it serves the cells of a fold or a team, and some devices do without it.
 inline constexpr unsigned for_cells = 1;
 

@@ -54,7 +54,9 @@ constexpr bool may_jump(Id first, Id last) {
 template <Id First, Id Last, class P>
 STREAMDSL_DETAIL_INLINE Mask run_masked(Frame<P>& frame, Mask chosen) {
   constexpr ir::Profile profile = ir::profile_of(P::program, First, Last);
-  if ((profile.cost <= tuning::speculated_cost && !profile.loops) || any(chosen)) {
+  constexpr const ir::Instruction& opener = P::program.code[First - 1];
+  constexpr bool coherent = opener.op == Op::if_begin && opener.flags == ir::coherent;
+  if ((profile.cost <= tuning::speculated_cost && !profile.loops && !coherent) || any(chosen)) {
     frame.running = chosen;
     run_block<First, Last>(frame);
     return frame.running;
