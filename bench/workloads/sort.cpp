@@ -80,6 +80,17 @@ void pairs_with_standard_library(Trial& trial) {
 const Workload keys_workload("sort_keys", keys_with_streamdsl, algorithm_sweep);
 const Workload pairs_workload("sort_pairs", pairs_with_streamdsl, algorithm_sweep);
 
+// Other devices have no target here, and so get a short run.
+[[maybe_unused]] const bool has_sort_rows = [] {
+  for (const SortRow& row : sort_rows) {
+    const std::size_t few = std::min<std::size_t>(row.count, 1 << 14);
+    const Workload added(
+        row.name, row.has_values ? pairs_with_streamdsl : keys_with_streamdsl,
+        {.full = {.gpu = row.count, .cpu = few, .software = few}, .first = row.count, .last = row.count});
+  }
+  return true;
+}();
+
 const Peer keys_peer("sort_keys", "std::sort", keys_with_standard_library, on_host, {.cpu = 5});
 const Peer pairs_peer("sort_pairs", "std::stable_sort", pairs_with_standard_library, on_host, {.cpu = 5});
 

@@ -65,8 +65,16 @@ void pairs_with_cub(Trial& trial) {
   problem.check(trial, words.fetch(0), positions.fetch(1));
 }
 
-const Peer keys_peer("sort_keys", "CUB", keys_with_cub, on_cuda_device, {.gpu = 0.6});
-const Peer pairs_peer("sort_pairs", "CUB", pairs_with_cub, on_cuda_device, {.gpu = 0.6});
+const Peer keys_peer("sort_keys", "CUB", keys_with_cub, on_cuda_device, {.gpu = 0.9});
+const Peer pairs_peer("sort_pairs", "CUB", pairs_with_cub, on_cuda_device, {.gpu = 0.85});
+
+[[maybe_unused]] const bool has_sort_peers = [] {
+  for (const SortRow& row : sort_rows) {
+    const Peer added(row.name, "CUB", row.has_values ? pairs_with_cub : keys_with_cub, on_cuda_device,
+                     {.gpu = row.target});
+  }
+  return true;
+}();
 
 }  // namespace
 }  // namespace bench
