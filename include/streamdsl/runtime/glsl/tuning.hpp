@@ -109,10 +109,11 @@ inline constexpr Tuning tunings[] = {
     {.vendor = 0x10005,
      .narrow_cost = 0,
      .row_items = 8,
-     .sort_tiles = 4,
+     .sort_tiles = 1,
      .sort_few_tiles = 32,
      .sort_few_spans = 8,
-     .sort_items = 24,
+     .sort_count_threads = 64,
+     .sort_items = 48,
      .sort_spans = 256},
     // AMD
     {.vendor = 0x1002, .subgroup_size = 32, .sort_items = 24, .spares_registers = true},
