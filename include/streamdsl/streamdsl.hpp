@@ -38,6 +38,7 @@
 #include "streamdsl/lang/constant.hpp"
 #include "streamdsl/lang/maths.hpp"
 #include "streamdsl/lang/random.hpp"
+#include "streamdsl/stream/print.hpp"
 #include "streamdsl/stream/stream.hpp"
 #include "streamdsl/stream/wrap.hpp"
 #if STREAMDSL_DETAIL_HAS_RUNTIME

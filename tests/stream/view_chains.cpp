@@ -135,6 +135,32 @@ TEST_CASE("a view with a bad axis, order or step is refused") {
   CHECK_REFUSED(invalid_argument, "flat ... reorders", matrix.reversed(0).flat());
 }
 
+TEST_CASE("a stream cannot be assigned its own elements in another order, whatever its shape") {
+  sd::Stream<int, 2> square(sd::Shape{2, 2}, counting(4));
+  sd::Stream<int, 2> oblong(sd::Shape{2, 3}, counting(6));
+  CHECK_REFUSED(overlap, "overlaps ... sd::eval", square = square.transposed());
+  CHECK_REFUSED(overlap, "overlaps ... sd::eval", oblong = oblong.transposed());
+  CHECK_REFUSED(overlap, "overlaps ... sd::eval", oblong = oblong.reversed(1));
+  CHECK(holds(square, counting(4)));
+  CHECK(oblong.shape() == sd::Shape{2, 3});
+  oblong = oblong.transposed().transposed();
+  oblong = oblong.reshaped(sd::Shape{3, 2});
+  oblong = sd::eval(oblong.transposed());
+  CHECK(holds(oblong, {0, 2, 4, 1, 3, 5}));
+  oblong = oblong.strided(1, 2);
+  CHECK(holds(oblong, {0, 4, 1, 5}));
+}
+
+TEST_CASE("a write in any order mends damage, if it leaves no gaps") {
+  sd::Stream<int, 2> matrix(sd::Shape{10, 10}, counting(100));
+  sd::inclusive_scan(matrix.flat().reversed(0), matrix.flat().reversed(0), 0, std::minus<>{});
+  CHECK_REFUSED(invalid_argument, "associative", matrix.read(0, 0));
+  matrix.domain({0, 0}, {5, 10}).transposed().reversed(0).fill(1);
+  CHECK(matrix.read(0, 0) == 1);
+  CHECK(matrix.read(4, 9) == 1);
+  CHECK_REFUSED(invalid_argument, "associative", matrix.read(5, 0));
+}
+
 TEST_CASE("read returns one element") {
   const sd::Stream<int, 2> matrix(sd::Shape{2, 3}, counting(6));
   CHECK(matrix.read(1, 2) == 5);

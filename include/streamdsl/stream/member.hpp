@@ -3,6 +3,7 @@
 
 #include "streamdsl/core/adapted_struct.hpp"
 #include "streamdsl/core/tuple.hpp"
+#include "streamdsl/expr/lazy_array.hpp"
 #include "streamdsl/expr/pick_member.hpp"
 #include "streamdsl/stream/view.hpp"
 
@@ -14,8 +15,7 @@ using PickedFrom = typename Among::template Type<ElementOf<Whole>>;
 
 // One member of each element of Whole, which is a view or another of these. To set it, each element is rewritten.
 template <class Whole, class Among>
-class MemberView : public Expression<PickedFrom<Whole, Among>, rank_of<Whole>>,
-                   public LiftedOperators<MemberView<Whole, Among>, PickedFrom<Whole, Among>> {
+class MemberView : public LazyArray<MemberView<Whole, Among>, PickedFrom<Whole, Among>, rank_of<Whole>> {
  public:
   MemberView(Whole whole, int number) : whole_(std::move(whole)), number_(number) {}
   MemberView(const MemberView&) = default;
