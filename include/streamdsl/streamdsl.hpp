@@ -4,6 +4,7 @@
 #include "streamdsl/core/compiler.hpp"
 #include "streamdsl/core/hide_macros.hpp"
 // Between these two, the program's macros are out of the way.
+#include "streamdsl/algorithm/along/along.hpp"
 #include "streamdsl/algorithm/extremes/extremes.hpp"
 #include "streamdsl/algorithm/filter/filter.hpp"
 #include "streamdsl/algorithm/histogram/histogram.hpp"
@@ -47,6 +48,7 @@
 #include "streamdsl/runtime/no_vulkan.hpp"
 #else
 // Nothing else includes Vulkan or glslang.
+#include "streamdsl/algorithm/along/gpu.hpp"
 #include "streamdsl/algorithm/filter/gpu.hpp"
 #include "streamdsl/algorithm/histogram/gpu.hpp"
 #include "streamdsl/algorithm/reduce/gpu.hpp"

@@ -16,11 +16,7 @@ struct OperandCheck {
 
 template <Lazy X>
 Axes shape_of(const char* name, const X& x) {
-  const NodeOf<X> root = to_node(x);
-  CallOf<NodeOf<X>::parameter_count> call(name);
-  Axes shape;
-  root.bind(call, shape);
-  return shape;
+  return measure(name, to_node(x));
 }
 
 inline namespace STREAMDSL_DETAIL_ISA {

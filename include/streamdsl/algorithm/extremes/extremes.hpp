@@ -34,7 +34,17 @@ constexpr Value<Bits<T>> standing_of(const Value<T>& x) {
   }
 }
 
-// Each element's standing and then its flat index, as one uint64 or as two. The least of them names the winner.
+// A standing and then a position, as one uint64 or as two. The least entry names the winner.
+template <class Entry>
+constexpr Value<Entry> make_entry(const Value<std::uint64_t>& standing, const auto& position) {
+  if constexpr (Scalar<Entry>) {
+    return standing << 32 | position;
+  } else {
+    return make<Entry>(standing, cast<std::uint64_t>(position));
+  }
+}
+
+// Each element's entry, with its flat index.
 template <Node Source, bool Greatest, class Entry>
 struct Entries : Expression<Entry, Source::rank> {
   using Lowered = Value<Entry>;
@@ -52,11 +62,7 @@ struct Entries : Expression<Entry, Source::rank> {
     for (int axis = 1; axis < rank; ++axis) {
       number = number * Value<Number>(declare_uniform<Number>(cursor.builder)) + cast<Number>(cursor.coordinate(axis));
     }
-    if constexpr (Scalar<Entry>) {
-      return standing << 32 | number;
-    } else {
-      return make<Entry>(standing, number);
-    }
+    return make_entry<Entry>(standing, number);
   }
 
   void bind(Call& call, Axes& shape) const {
@@ -134,5 +140,22 @@ template <Lazy X>
 [[nodiscard]] std::int64_t argmax(const X& x) {
   return detail::extreme_index<true>("argmax", x);
 }
+
+// NumPy's spellings of these reductions.
+template <Lazy X>
+STREAMDSL_DETAIL_REFUSE("sd::min takes two operands; use sd::min_value(x), or sd::min_along(x, axis)")
+ElementOf<X> min(const X& x);
+
+template <Lazy X>
+STREAMDSL_DETAIL_REFUSE("sd::max takes two operands; use sd::max_value(x), or sd::max_along(x, axis)")
+ElementOf<X> max(const X& x);
+
+template <Lazy X>
+STREAMDSL_DETAIL_REFUSE("sd::argmin takes no axis; use sd::argmin_along(x, axis)")
+X argmin(const X& x, std::int64_t axis);
+
+template <Lazy X>
+STREAMDSL_DETAIL_REFUSE("sd::argmax takes no axis; use sd::argmax_along(x, axis)")
+X argmax(const X& x, std::int64_t axis);
 
 }  // namespace streamdsl

@@ -22,6 +22,28 @@ void check_blocks(const Axes& out, const Axes& in);
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
+template <bool NeedsTrial>
+void fold_to_one(const char* name, Backend& backend, const Launch& source, const OperatorInfo& op,
+                 const Window& total) {
+  run_fold<NeedsTrial>(
+      backend, {"reduce", cpu::reduce_to_one, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_to_one), source, op, total},
+      {name, source, op, source.extents});
+}
+
+// The totals lie side by side, and have the source's rank.
+template <Storable Total, int N, const ir::Program* Code, bool NeedsTrial>
+void fold_blocks(const char* name, Backend& backend, const Launch& source, const OperatorInfo& op,
+                 const Window& totals) {
+  if (totals.region.size() == 1) {
+    fold_to_one<NeedsTrial>(name, backend, source, op, totals);
+    return;
+  }
+  run_fold<NeedsTrial>(backend,
+                       {"fold_axis", cpu::reduce_blocks<Total, Code>,
+                        STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_blocks), source, op, totals, &copy_kernel<Total, N>},
+                       {name, source, op, source.extents, totals.region.extents});
+}
+
 template <Storable T, int N, Lazy X, class Init, class Operator>
 void reduce_into(const Window& out, const X& x, const Init& init, const Operator& op) {
   constexpr const char* name = "reduce_into";
@@ -42,19 +64,12 @@ void reduce_into(const Window& out, const X& x, const Init& init, const Operator
     return;
   }
   fold_onto<T, N>(name, out, [&](const Window& totals) {
-    if (totals.region.size() == 1) {
-      run_fold<Bound::needs_trial>(
-          source.backend(),
-          {"reduce", cpu::reduce_to_one, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_to_one), launch, info, totals},
-          {name, launch, info, launch.extents});
-    } else if constexpr (rank_of<X> == N) {
+    if constexpr (rank_of<X> == N) {
       const DenseOutput<Total, N> dense(totals);
-      run_fold<Bound::needs_trial>(
-          source.backend(),
-          {"fold_axis", cpu::reduce_blocks<Total, Bound::code>, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_blocks),
-           launch, info, dense.window(), &copy_kernel<Total, N>},
-          {name, launch, info, launch.extents, totals.region.extents});
+      fold_blocks<Total, N, Bound::code, Bound::needs_trial>(name, source.backend(), launch, info, dense.window());
       dense.finish();
+    } else {
+      fold_to_one<Bound::needs_trial>(name, source.backend(), launch, info, totals);
     }
   });
 }

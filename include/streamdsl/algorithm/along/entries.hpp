@@ -1,0 +1,191 @@
+// Collects a call's stages while it binds, and runs them in their turns.
+#pragma once
+
+#include "streamdsl/algorithm/along/cpu.hpp"
+#include "streamdsl/algorithm/common/initial_value.hpp"
+#include "streamdsl/backend/verdict.hpp"
+
+namespace streamdsl::detail {
+namespace vulkan {
+void fold_rows(Runtime& runtime, const Launch& launch, const Rows& rows, const Written& last_output);
+}  // namespace vulkan
+
+class StageRunner {
+ public:
+  STREAMDSL_DETAIL_COLD explicit StageRunner(Stages& stages)
+      : root_(stages.root), stages_(stages.distinct), backend_(root_.call.backend()), scheduler_(stages, backend_) {}
+
+  // Returns whether the root has run too.
+  STREAMDSL_DETAIL_COLD bool run() {
+    ir::List<RowShape> turns;
+    scheduler_.schedule(turns);
+    for (int turn = turns.size; turn > root_.turn; --turn) {
+      if (turns[turn - 1].held_bytes != 0) {
+        run_together(turn, turns[turn - 1]);
+      } else if (run_alone(turn)) {
+        return true;
+      }
+    }
+    if (turns[0].held_bytes != 0) {
+      run_together(root_.turn, turns[0]);
+      return true;
+    }
+    point_at_totals(root_);
+    return false;
+  }
+
+ private:
+  STREAMDSL_DETAIL_COLD static void point_at_totals(const Stage& stage) {
+    for (int number = 0; number < stage.feeds.size; ++number) {
+      if (const Stage* const feed = stage.feeds[number]) {
+        stage.call.regions()[number].address = feed->totals.region.address;
+      }
+    }
+  }
+
+  STREAMDSL_DETAIL_COLD static Launch prepare(const Stage& stage) {
+    point_at_totals(stage);
+    return stage.call.prepare(*stage.kernel, stage.begin, stage.end);
+  }
+
+  static Axes own_totals(const Stage& stage) {
+    Axes extents = stage.extents();
+    extents[stage.fold.axis] = 1;
+    return extents;
+  }
+
+  // Returns the totals of the stage's own rows.
+  STREAMDSL_DETAIL_COLD Window allocate_totals(Stage& stage, const Axes& extents) const {
+    Region& whole = stage.totals.region;
+    Window own = allocate_window(backend_, whole.element_size, extents);
+    stage.totals.buffer = own.buffer;
+    whole.address = own.region.address - whole.address_of(stage.begin);
+    return own;
+  }
+
+  // Returns whether the totals went straight to the root's output.
+  STREAMDSL_DETAIL_COLD bool run_alone(int turn) {
+    int place = 0;
+    while (stages_[place]->turn != turn) {
+      ++place;
+    }
+    Stage& stage = *stages_[place];
+    const bool is_last = is_copied_by_root(stage);
+    const Launch launch = prepare(stage);
+    if (launch.extents[stage.fold.axis] == 0) {
+      store_total_of_nothing(stage);
+      return false;
+    }
+    const Window totals = is_last ? Window{nullptr, root_.fitted(0)} : allocate_totals(stage, own_totals(stage));
+    if (totals.region.size() != 0) {
+      const std::shared_ptr<Buffer> witness = check_source(backend_, launch, stage.call.site);
+      stage.fold.fold(stage.call.name(), backend_, launch, stage.fold.op, totals);
+    }
+    return is_last;
+  }
+
+  [[nodiscard]] STREAMDSL_DETAIL_COLD bool is_copied_by_root(const Stage& stage) const {
+    return root_.feed(1) == &stage && scheduler_.may_fuse_root() && root_.kernel->profile.copies &&
+           root_.extents() == own_totals(stage) && root_.begin == stage.begin && root_.fitted(0).is_contiguous() &&
+           scheduler_.spares_output(stage, InPlace::refused);
+  }
+
+  STREAMDSL_DETAIL_COLD void store_total_of_nothing(Stage& stage) const {
+    const Window total = allocate_totals(stage, {1, {1}});
+    stage.fold.op.init != nullptr ? total.upload(stage.fold.op.init) : backend_.zero(*total.buffer);
+  }
+
+  [[nodiscard]] STREAMDSL_DETAIL_COLD bool is_read_later(const Stage& stage) const {
+    for (int place = 0; place <= stages_.size; ++place) {
+      const Stage& reader = place == stages_.size ? root_ : *stages_[place];
+      for (int number = 0; reader.turn != stage.turn && number < reader.feeds.size; ++number) {
+        if (reader.feeds[number] == &stage) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  STREAMDSL_DETAIL_COLD void run_together(int turn, const RowShape& shape) {
+    RowProgramBuilder builder;
+    Launch launch;
+    Region output;
+    for (int place = 0; place < stages_.size; ++place) {
+      if (Stage& stage = *stages_[place]; stage.turn == turn) {
+        launch = prepare(stage);
+        output = is_read_later(stage) ? stretched(allocate_totals(stage, own_totals(stage)).region, launch.extents)
+                                      : Region{};
+        builder.add(stage, output);
+      }
+    }
+    // A root with one instance for each row becomes one whose arguments are the same all along the row.
+    if (turn == root_.turn) {
+      prepare(root_);
+      for (int number = 0; number < root_.parameter_count(); ++number) {
+        Region& region = root_.call.regions()[number];
+        region = is_elementwise(root_.parameter(number).role) ? stretched(region, launch.extents) : region;
+      }
+      output = root_.call.regions()[0];
+      builder.add(root_, output);
+    }
+    const RowProgram& program = builder.finish();
+    backend_.run({"fold_rows", cpu::fold_rows, STREAMDSL_DETAIL_GPU_METHOD(vulkan::fold_rows),
+                  Launch{&program.kernel, launch.begin, launch.extents, builder.arguments.data}, Rows{shape, &program},
+                  Window{nullptr, output}});
+  }
+
+  Stage& root_;
+  const StageList& stages_;
+  Backend& backend_;
+  Scheduler scheduler_;
+};
+
+// A split stage covers the rows that the root does, which are this rank's.
+STREAMDSL_DETAIL_COLD inline bool compute_stages(Call& call, const KernelInfo* kernel, const Axes& begin,
+                                                 const Axes& end) {
+  Stages& stages = *static_cast<Stages*>(call.reductions);
+  if (std::exchange(stages.is_computed, true)) {
+    return false;
+  }
+  stages.root.kernel = kernel;
+  stages.root.begin = begin;
+  stages.root.end = end;
+  for (int number = 0; number < stages.distinct.size; ++number) {
+    Stage& stage = *stages.distinct[number];
+    stage.begin = Axes::filled(stage.fold.domain.rank, 0);
+    stage.end = stage.fold.domain;
+    if (stage.fold.is_split) {
+      stage.begin[0] = begin[0];
+      stage.end[0] = end[0];
+    }
+  }
+  return StageRunner(stages).run();
+}
+
+STREAMDSL_DETAIL_ENTRY Call& begin_stage(Call& consumer, const char* name, int parameter_count) {
+  if (consumer.reductions == nullptr) {
+    consumer.reductions =
+        new Stages(consumer, {compute_stages, [](Call& call) { delete static_cast<Stages*>(call.reductions); }});
+  }
+  return static_cast<Stages*>(consumer.reductions)->begin(name, parameter_count);
+}
+
+STREAMDSL_DETAIL_ENTRY void end_stage(Call& consumer, Axes& shape, const FoldAlong& fold) {
+  Stages& stages = *static_cast<Stages*>(consumer.reductions);
+  check_size(fold.domain);
+  if (fold.is_split && fold.axis == 0) {
+    fail(ErrorCode::invalid_argument,
+         {stages.open_name(),
+          ": axis 0 of an mpi::Stream is split over the ranks; reduce along another axis, or use local() for this "
+          "rank's rows, or sd::sum for all elements"});
+  }
+  if (fold.domain[fold.axis] == 0 && fold.op.init == nullptr && !fold.is_sum) {
+    fail(ErrorCode::invalid_argument,
+         {stages.open_name(), ": axis ", fold.axis, " of the shape ", to_text(fold.domain),
+          " is empty; test for that first, or use sd::reduce_along with an initial value"});
+  }
+  stages.end(shape, fold);
+}
+
+}  // namespace streamdsl::detail
