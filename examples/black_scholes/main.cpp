@@ -38,8 +38,8 @@ void price_options(CommandLine& command_line) {
   const EuropeanOptions options{.spots = sd::Stream<float>(random_floats(count, 1, 50, 150)),
                                 .strikes = sd::Stream<float>(random_floats(count, 2, 50, 150)),
                                 .years = sd::Stream<float>(random_floats(count, 3, 0.25f, 5))};
-  sd::Stream<float> calls(count);
-  sd::Stream<float> puts(count);
+  sd::Stream<float> calls(count, sd::uninitialized);
+  sd::Stream<float> puts(count, sd::uninitialized);
   const double seconds = seconds_of(calls.device(), [&] { black_scholes(market, options, calls, puts); });
 
   std::printf("%zu options on %s: %.3f ms, %.1f million a second\n", count, calls.device().name().c_str(),

@@ -41,7 +41,7 @@ sd::Stream<float, 2> escape_times(const PlaneWindow& window, int iterations) {
 
   // Float is faster, and every device has it. It serves while a pixel is hundreds of times its rounding error.
   constexpr double finest_float_spacing = 1e-4;
-  sd::Stream<float, 2> times(sd::Shape{window.rows, window.columns});
+  sd::Stream<float, 2> times(sd::Shape{window.rows, window.columns}, sd::uninitialized);
   if (spacing >= finest_float_spacing) {
     escape<float>(left, top, spacing, iterations, times);
   } else {

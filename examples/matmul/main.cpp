@@ -24,9 +24,8 @@ A GPU needs a size of some thousands to reach its speed. STREAMDSL_DEVICE=cpu or
 )";
 
 sd::Stream<float, 2> random_matrix(int rows, int columns, unsigned seed) {
-  sd::Stream<float, 2> matrix(sd::Shape{rows, columns});
-  matrix.upload(random_floats(matrix.size(), seed));
-  return matrix;
+  const sd::Shape shape{rows, columns};
+  return {shape, random_floats(shape.size(), seed)};
 }
 
 void time_product(CommandLine& command_line) {

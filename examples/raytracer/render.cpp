@@ -44,10 +44,10 @@ constexpr auto add_light = sd::kernel([](sd::Gather<Triangle> triangles, sd::Uni
 
 Pixels render(const Bvh& bvh, const Shot& shot, int rows, int columns, int samples) {
   Pixels total(sd::Shape{rows, columns});
-  sd::Stream<Ray, 2> eye_rays(total.shape());
-  sd::Stream<Ray, 2> sun_rays(total.shape());
-  sd::Stream<Hit, 2> hits(total.shape());
-  sd::Stream<Hit, 2> obstacles(total.shape());
+  sd::Stream<Ray, 2> eye_rays(total.shape(), sd::uninitialized);
+  sd::Stream<Ray, 2> sun_rays(total.shape(), sd::uninitialized);
+  sd::Stream<Hit, 2> hits(total.shape(), sd::uninitialized);
+  sd::Stream<Hit, 2> obstacles(total.shape(), sd::uninitialized);
   for (int sample = 0; sample < samples * samples; ++sample) {
     const sd::float2 cell = sd::cast<float>(sd::int2{sample % samples, sample / samples});
     aim_from_eye(shot, (cell + 0.5f) / static_cast<float>(samples), eye_rays);

@@ -28,8 +28,8 @@ void time_product(CommandLine& command_line) {
   command_line.option("--columns", columns, 1, 32768);
   command_line.parse();
 
-  sd::Stream<float, 2> a(sd::Shape{rows, columns});
-  sd::Stream<float> x(columns);
+  sd::Stream<float, 2> a(sd::Shape{rows, columns}, sd::uninitialized);
+  sd::Stream<float> x(columns, sd::uninitialized);
   sd::Stream<float> y(rows);
   a.upload(random_floats(a.size(), 1));
   x.upload(random_floats(x.size(), 2));

@@ -15,7 +15,7 @@ void sgemv(float alpha, const sd::View<const float, 2>& a, const sd::Stream<floa
   }
   // The one row of x stretches over all the matrix's rows. The products are summed as they are made, never stored.
   const auto products = a * x.reshaped(sd::Shape{1, x.size()});
-  sd::Stream<float, 2> sums(sd::Shape{y.size(), 1}, a.device());
+  sd::Stream<float, 2> sums(sd::Shape{y.size(), 1}, sd::uninitialized, a.device());
   sd::reduce_into(sums, products, 0, std::plus<>{});
   y = alpha * sums.flat() + sd::select(beta == 0, 0.f, beta * y);
 }

@@ -92,6 +92,12 @@ void sort_parts(const char* type) {
   run("top_k", type, [&] { static_cast<void>(sd::top_k(table, 10)); });
 }
 
+template <class T>
+void transpose(const char* type) {
+  const sd::Stream<T, 2> table(sd::Shape{256, 256});
+  run("a transposed copy", type, [&] { static_cast<void>(sd::eval(table.transposed())); });
+}
+
 void use_expressions() {
   const sd::Stream<float> x(length);
   const sd::Stream<float> y(length);
@@ -128,6 +134,8 @@ int main() {
   use_structs();
   sort_parts<float>("float");
   sort_parts<std::int64_t>("int64");
+  transpose<float>("float");
+  transpose<support::Particle>("Particle");
   use_expressions();
   sd::Stream<float> pushed;
   run("Push", "float", [&] { push_twice(sd::Stream<float>(length), pushed); });
