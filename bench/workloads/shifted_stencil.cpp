@@ -27,7 +27,13 @@ void five_points_by_gather(const Plane& field, Plane& result) {
 
 template <sd::Edge Past>
 void five_points_by_shifts(const Plane& field, Plane& result) {
-  const auto at = [&](int dy, int dx) { return sd::shifted(field, {dy, dx}, Past); };
+  const auto at = [&](int dy, int dx) {
+    if constexpr (Past == sd::Edge::clamp) {
+      return sd::shifted(field, {dy, dx});
+    } else {
+      return sd::shifted(field, {dy, dx}, Past);
+    }
+  };
   result = at(-1, 0) + at(1, 0) + at(0, -1) + at(0, 1) - 4 * field;
 }
 

@@ -54,12 +54,13 @@ STREAMDSL_DETAIL_COLD inline AxisShift shift_along(std::int64_t extent, std::int
   fail(ErrorCode::invalid_argument, {"shifted: this is no sd::Edge; use clamp, wrap, mirror or zero"});
 }
 
-template <Node Source>
-struct Shifted : ReadOnlyExpression<Shifted<Source>, ElementOf<Lowered<Source>>, Source::rank> {
+// Without `MayZero`, the edge is known not to be Edge::zero.
+template <Node Source, bool MayZero>
+struct Shifted : ReadOnlyExpression<Shifted<Source, MayZero>, ElementOf<Lowered<Source>>, Source::rank> {
   using Lowered = Value<ElementOf<detail::Lowered<Source>>>;
   using ReadOnlyExpression<Shifted, ElementOf<Lowered>, Source::rank>::operator=;
   static constexpr int rank = Source::rank;
-  static constexpr int parameter_count = Source::parameter_count + rank + 1;
+  static constexpr int parameter_count = Source::parameter_count + rank + int{MayZero};
   static constexpr int node_count = Source::node_count + 1;
   static constexpr bool is_split = SplitNode<Source>;
   static constexpr bool keeps_rows = true;
@@ -69,59 +70,77 @@ struct Shifted : ReadOnlyExpression<Shifted<Source>, ElementOf<Lowered<Source>>,
   bool has_zero_edges;
 
   static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
-    Position moved;
-    Position lasts;
+    Position words[rank];
+    Position position;
     Position indices;
-    const auto is_inside = [&](int axis) {
-      return cast<std::uint32_t>(moved.at[axis]) <= cast<std::uint32_t>(lasts.at[axis]);
-    };
     for (int axis = 0; axis < rank; ++axis) {
-      const auto [offset, last, slope, intercept] = declare_axes(cursor.builder).at;
+      words[axis] = declare_axes(cursor.builder);
+      const auto& [offset, last, slope, intercept] = words[axis].at;
       const Value<std::int32_t> given = cursor.coordinate(axis, rank);
-      const Value<std::int32_t> position = cursor.indices != nullptr ? streamdsl::clamp(given, 0, last) : given;
-      moved.at[axis] = position + offset;
-      lasts.at[axis] = last;
+      position.at[axis] = cursor.indices != nullptr ? streamdsl::clamp(given, 0, last) : given;
+      const Value<std::int32_t> moved = position.at[axis] + offset;
+      const Value<bool> inside = cast<std::uint32_t>(moved) <= cast<std::uint32_t>(last);
       indices.at[axis] =
-          marked(streamdsl::select(is_inside(axis), moved.at[axis], slope * position + intercept), ir::only_at_edges);
+          marked(streamdsl::select(inside, moved, slope * position.at[axis] + intercept), ir::only_at_edges);
     }
-    const Value<bool> zeroes(declare_uniform<bool>(cursor.builder));
     const Lowered element = Source::lower({cursor.builder, rank, indices.at}, scope);
-    const Var<ElementOf<Lowered>> result(Bound{declare_variables(cursor.builder, detail::read(element)).at});
-    // In a branch, the other edges do not pay for these tests.
-    lower_if(cursor.builder, zeroes, [&] {
-      Value<bool> inside = is_inside(0);
-      for (int axis = 1; axis < rank; ++axis) {
-        inside = inside && is_inside(axis);
-      }
-      write_variables(result, streamdsl::select(inside, element, Lowered()));
-    });
-    return result;
+    return MayZero ? with_zero_edges(cursor.builder, element, position, words) : element;
   }
 
   void bind(Call& call, Axes& shape) const {
     for (const int4& shift : shifts) {
       call.add_copy(shift);
     }
-    call.add_copy(has_zero_edges);
     source.bind(call, shape);
+    if constexpr (MayZero) {
+      call.add_copy(has_zero_edges);
+    }
   }
 
   void for_each_operand(const auto& visit) const { visit(source); }
+
+ private:
+  // The test is made anew, and in other terms. The CPU's code needs the first one only at the edges, but g++ would make
+  // a shared one for every vector.
+  static constexpr Lowered with_zero_edges(Builder& builder, const Lowered& element, const Position& position,
+                                           const Position* words) {
+    const Var<ElementOf<Lowered>> result(Bound{declare_variables(builder, detail::read(element)).at});
+    lower_if(builder, Value<bool>(declare_uniform<bool>(builder)), [&] {
+      Value<bool> outside = false;
+      for (int axis = 0; axis < rank; ++axis) {
+        const auto& [offset, last, slope, intercept] = words[axis].at;
+        outside = outside || position.at[axis] < -offset || position.at[axis] > last - streamdsl::max(offset, 0);
+      }
+      write_variables(result, streamdsl::select(outside, Lowered(), element));
+    });
+    return result;
+  }
 };
+
+template <bool MayZero, Lazy X>
+auto shifted_by(const X& x, const Axes& offsets, Edge edge) {
+  require_own_rows<X>("shifted", offsets[0] != 0, "call exchange_halo, and shift with_halo()");
+  Shifted<decltype(indexable_node(x)), MayZero> node{{}, indexable_node(x), {}, edge == Edge::zero};
+  const Axes extents = measure("shifted", node.source);
+  for (int axis = 0; axis < extents.rank; ++axis) {
+    node.shifts[axis] = shift_along(extents[axis], offsets[axis], edge).words();
+  }
+  return node;
+}
 
 }  // namespace detail
 
-/// Element i is that of `source` at i + offsets. With `x` holding 1, 2, 3, `sd::shifted(x, {1})` is 2, 3, 3.
+/// Element i is that of `source` at i + offsets. With `x` holding 1, 2, 3, `sd::shifted(x, {1}, sd::Edge::wrap)` is 2,
+/// 3, 1.
 template <Lazy Source>
-auto shifted(const Source& source, const Index<detail::rank_of<Source>>& offsets, Edge edge = Edge::clamp) {
-  detail::require_own_rows<Source>("shifted", offsets[0] != 0, "call exchange_halo, and shift with_halo()");
-  detail::Shifted<decltype(detail::indexable_node(source))> node{
-      {}, detail::indexable_node(source), {}, edge == Edge::zero};
-  const detail::Axes extents = detail::measure("shifted", node.source);
-  for (int axis = 0; axis < extents.rank; ++axis) {
-    node.shifts[axis] = detail::shift_along(extents[axis], offsets[axis], edge).words();
-  }
-  return node;
+auto shifted(const Source& source, const Index<detail::rank_of<Source>>& offsets, Edge edge) {
+  return detail::shifted_by<true>(source, axes_of(offsets), edge);
+}
+
+/// Likewise with Edge::clamp.
+template <Lazy Source>
+auto shifted(const Source& source, const Index<detail::rank_of<Source>>& offsets) {
+  return detail::shifted_by<false>(source, axes_of(offsets), Edge::clamp);
 }
 
 template <Lazy Source, int N>
