@@ -1,37 +1,31 @@
-// Keeps the elements that pass a test.
+// Keeps the elements that pass a test: filter, unique and partition.
 #pragma once
 
-#include "streamdsl/algorithm/common/operator.hpp"
-#include "streamdsl/algorithm/common/source.hpp"
-#include "streamdsl/stream/stream.hpp"
+#include "streamdsl/algorithm/common/output.hpp"
+#include "streamdsl/algorithm/filter/predicate.hpp"
+#include "streamdsl/lang/zip.hpp"
 
 namespace streamdsl {
 namespace detail {
 
-// `copy` is the kernel that copies such elements.
-Window filter_on(Backend& backend, const Launch& source, const OperatorInfo& predicate, const KernelInfo& copy);
+// `copy` is the kernel that copies the results, which are the source's elements or their first members. `positions`
+// gets their int32 positions in a source of rank 1, and then the source's size.
+Window filter_on(Backend& backend, const Launch& source, const OperatorInfo& predicate, const KernelInfo& copy,
+                 Window* positions);
+
+struct SecondIsTrue {
+  constexpr auto operator()(const auto& pair) const { return streamdsl::get<1>(pair); }
+};
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
-template <Lazy X, class Predicate>
-Window filter(const X& x, const Predicate& predicate) {
-  using T = ElementOf<X>;
-  refuse_while_recording("filter");
-  const auto test = streamdsl::map(predicate, StreamLeaf<T, 1>{});
-  static_assert(Scalar<ElementOf<decltype(test)>>, "streamdsl: the predicate must return one condition, such as x > 0");
-  const auto root = to_node(cast<bool>(test));
-  using Root = std::remove_const_t<decltype(root)>;
-  static_assert(captures_only_values(ir::program_of<ExpressionTracer<bool, 1, Root>>, 1),
-                "streamdsl: a predicate may capture values, but not streams");
-  CallOf<1 + Root::parameter_count> call("filter");
-  Axes shape;
-  call.skip();
-  root.bind(call, shape);
-  call.check_host_values(expression_kernel<bool, 1, Root>);
-
-  BoundSource<X> source("filter", x);
-  return filter_on(source.backend(), source.launch(), {&expression_kernel<bool, 1, Root>, nullptr, call.regions()},
-                   copy_kernel<T, 1>);
+template <Storable T, Lazy X>
+Stream<T> filter(const char* name, const X& x, const OperatorInfo& predicate, Window* positions = nullptr) {
+  refuse_while_recording(name);
+  BoundSource<X> source(name, x);
+  Stream<T> kept;
+  replaceable_window_of(kept) = filter_on(source.backend(), source.launch(), predicate, copy_kernel<T, 1>, positions);
+  return kept;
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
@@ -41,9 +35,45 @@ Window filter(const X& x, const Predicate& predicate) {
 /// Example: `sd::filter(x, [](auto e) { return e > 1; })` is {3, 2} for {3, 1, 2}.
 template <Lazy X, class Predicate>
 [[nodiscard]] Stream<ElementOf<X>> filter(const X& x, const Predicate& predicate) {
-  Stream<ElementOf<X>> kept;
-  replaceable_window_of(kept) = detail::filter(x, predicate);
-  return kept;
+  const detail::BoundPredicate test("filter", detail::test_of<ElementOf<X>>(predicate));
+  return detail::filter<ElementOf<X>>("filter", x, test.info());
+}
+
+/// Likewise for the elements where `mask`, which broadcasts with `x`, is true or not zero: `sd::filter(x, y > 0)`.
+template <Lazy X, Lazy Mask>
+[[nodiscard]] Stream<ElementOf<X>> filter(const X& x, const Mask& mask) {
+  static_assert(Scalar<ElementOf<Mask>>, "streamdsl: a mask has one condition for each element, such as y > 0");
+  const detail::BoundPredicate test("filter", detail::test_of<Tuple<ElementOf<X>, bool>>(detail::SecondIsTrue{}));
+  return detail::filter<ElementOf<X>>("filter", streamdsl::zip(x, cast<bool>(mask)), test.info());
+}
+
+/// A new stream of the first element of each run of equal ones. It waits, to learn the size.
+/// Example: {3, 3, 1, 3} gives {3, 1, 3}.
+template <Lazy X>
+[[nodiscard]] Stream<ElementOf<X>> unique(const X& x) {
+  detail::check_flat<X>();
+  return detail::filter<ElementOf<X>>("unique", x, detail::RunStarts<ElementOf<X>>("unique").info());
+}
+
+/// Moves the elements for which `predicate` is true to the front, and returns how many they are. Both parts keep their
+/// order. It waits. Example: `sd::partition(x, [](auto e) { return e > 1; })` turns {3, 1, 2} into {3, 2, 1}.
+template <class Elements, class Predicate>
+requires Lazy<std::remove_cvref_t<Elements>> std::int64_t partition(Elements&& elements, const Predicate& predicate) {
+  detail::require_lasting<Elements>();
+  if constexpr (detail::check_flat_output<Elements>()) {
+    constexpr const char* name = "partition";
+    using T = ElementOf<Elements>;
+    const View<T> all = elements;
+    const auto test = detail::test_of<T>(predicate);
+    const Stream<T> front = detail::filter<T>(name, all, detail::BoundPredicate(name, test).info());
+    if (front.size() != 0 && front.size() != all.size()) {
+      const Stream<T> back = detail::filter<T>(name, all, detail::BoundPredicate(name, detail::to_node(!test)).info());
+      detail::copy_window<T>(window_of(all.domain(0, front.size())), window_of(front));
+      detail::copy_window<T>(window_of(all.domain(front.size(), all.size())), window_of(back));
+    }
+    return std::ssize(front);
+  }
+  return 0;
 }
 
 }  // namespace streamdsl

@@ -4,6 +4,7 @@
 #include "streamdsl/algorithm/common/operator.hpp"
 #include "streamdsl/algorithm/common/output.hpp"
 #include "streamdsl/algorithm/scan/loops.hpp"
+#include "streamdsl/algorithm/scan_along/scan_along.hpp"
 #include "streamdsl/algorithm/trial/trial.hpp"
 
 namespace streamdsl {
@@ -58,6 +59,18 @@ struct ScanInto {
       scan<ElementOf<Output>>(name, window_of(out), x, init, op, inclusive);
     }
   }
+
+  template <Lazy X>
+  static void run_along(const char* name, Output& out, const X& x, const auto& init, const auto& op, bool inclusive,
+                        int axis) {
+    if constexpr (check_output<Output>()) {
+      using T = ElementOf<Output>;
+      const BoundOperator<Widened<T>, std::remove_cvref_t<decltype(op)>> bound(name, init, op);
+      BoundSource<X, Widened<T>> source(name, x, window_of(out).backend());
+      check_same_shape(name, window_of(out).region.extents, source.launch().extents);
+      scan_along<T>(name, window_of(out), source, bound, inclusive, axis);
+    }
+  }
 };
 
 // The scans are objects, since std::plus would otherwise lead an unqualified call to those of <numeric>.
@@ -66,15 +79,31 @@ struct Scan {
   template <class Output, Lazy X, class Init = ElementOf<Output>, class Operator>
   void operator()(Output&& out, const X& x, const Init& init, const Operator& op) const {
     require_lasting<Output>();
-    ScanInto<Output>::run(Inclusive ? "inclusive_scan" : "exclusive_scan", out, x, init, op, Inclusive);
+    ScanInto<Output>::run(name, out, x, init, op, Inclusive);
   }
+
+  template <class Output, Lazy X, class Init = ElementOf<Output>, class Operator>
+  void operator()(Output&& out, const X& x, const Init& init, const Operator& op, std::integral auto axis) const {
+    require_lasting<Output>();
+    static_assert(rank_of<Output> == rank_of<X>, "streamdsl: a scan's output has the rank of its input; use reshaped");
+    [[maybe_unused]] const int along = to_axis(name, to_coordinate(axis), rank_of<X>);
+    if constexpr (rank_of<X> == 1 && rank_of<Output> == 1) {
+      ScanInto<Output>::run(name, out, x, init, op, Inclusive);
+    } else if constexpr (rank_of<Output> == rank_of<X>) {
+      ScanInto<Output>::run_along(name, out, x, init, op, Inclusive, along);
+    }
+  }
+
+ private:
+  static constexpr const char* name = Inclusive ? "inclusive_scan" : "exclusive_scan";
 };
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace detail
 
 /// `inclusive_scan(out, x, init, op)` sets element i of `out` to the fold of `init` and elements 0 to i. `op`
-/// must be associative, and need not commute. `out` may be a stream that `x` reads.
+/// must be associative, and need not commute. `out` may be a stream that `x` reads. At any rank, a fifth argument
+/// names the axis to scan along.
 /// Example: `sd::inclusive_scan(out, x, 0, std::plus<>{})` turns {3, 1, 2} into {3, 4, 6}.
 constexpr detail::Scan<true> inclusive_scan;
 

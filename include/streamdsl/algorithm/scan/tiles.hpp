@@ -50,13 +50,13 @@ struct Tiling {
   std::int64_t items;
   bool subgroups;
 
-  // Besides its run, a thread may hold one total. A few more words belong to the look-back.
-  STREAMDSL_DETAIL_COLD Tiling(const Target& target, const ir::Resource& element) {
+  // Besides its run, a thread may hold one total and `more_bytes`. A few more words belong to the look-back.
+  STREAMDSL_DETAIL_COLD Tiling(const Target& target, const ir::Resource& element, std::int64_t more_bytes = 0) {
     constexpr std::int64_t longest_run = 31;
     const std::int64_t bytes = held_bytes(element);
-    threads = fitting_threads(target, target.tuning.scan_threads, 5 * bytes);
+    threads = fitting_threads(target, target.tuning.scan_threads, 5 * bytes + more_bytes);
     const std::int64_t in_registers = most(3, target.tuning.scan_bytes / bytes);
-    items = least(least(longest_run, in_registers), target.shared_bytes / threads / bytes - 2);
+    items = least(least(longest_run, in_registers), (target.shared_bytes / threads - more_bytes) / bytes - 2);
     items -= 1 - items % 2;
     subgroups = has_subgroups(target, threads);
   }
@@ -64,20 +64,37 @@ struct Tiling {
   [[nodiscard]] std::int64_t tile() const { return threads * items; }
 };
 
+// Writes store_result, which stores as many of an Element's fields as a `result` has.
+STREAMDSL_DETAIL_COLD inline void write_result(Module& module, const ir::Resource& result) {
+  declare_reference(module, result, "StoredResult", "");
+  Text stores = "";
+  for (int field = 0; field < result.field_count; ++field) {
+    extend(stores, {"  ", store_field(module, result, "at", field, join({"element.f", field})), "\n"});
+  }
+  module.constant("RESULT_BYTES", result.element_size);
+  module.write({"void store_result(uint64_t address, Element element) {\n  StoredResult at = StoredResult(address);\n",
+                stores, "}\n\n"});
+}
+
+// Whether each dispatch binds just its own tiles of the source, or all of it.
+enum class Reach { own_tiles, all_tiles };
+
 // Writes the source and the tile that holds it. Its parameters are the `results`, the `statuses` of the tiles, and the
 // number of the dispatch's `first_tile`.
-STREAMDSL_DETAIL_COLD inline void write_tile(Module& module, const Tiling& tiling, const ir::Resource& element,
-                                             const KernelInfo* source, const KernelInfo& op) {
+STREAMDSL_DETAIL_COLD inline void write_tile(Module& module, const Tiling& tiling, const ir::Resource& result,
+                                             const KernelInfo* source, const KernelInfo& op,
+                                             Reach reach = Reach::own_tiles) {
   const bool light =
       op.profile.cost + (source != nullptr ? source->profile.cost : 0) <= module.target.tuning.light_cost;
-  write_element(module, element);
+  write_element(module, source != nullptr ? source->program->resources[0] : result);
+  write_result(module, result);
   write_source(module, source);
   write_teams(module, tiling.subgroups);
   module.parameters({"results", "statuses"}, {"first_tile"});
   module.constant("ITEMS", tiling.items);
-  module.constant("ELEMENT_BYTES", element.element_size);
+  module.write({"#define ORIGIN ", reach == Reach::all_tiles ? "(args.first_tile * TILE)" : "0u", "\n"});
   module.write({"#define UNROLL_IF_LIGHT ", light ? "[[unroll]]" : "[[dont_unroll]]", "\n"});
-  module.include(embedded::scan, "tile");
+  module.include_all(embedded::scan, {"words", "tile"}, Type::none);
 }
 
 // Lavapipe runs each thread's share of the groups in turn, so the first of a share must make all the totals before it.

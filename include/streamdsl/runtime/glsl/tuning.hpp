@@ -51,6 +51,9 @@ struct Tuning {
   int scan_bytes = 124;
   int look_back_window = 64;  // Tiles inspected at once.
   int look_back_polls = 64;   // Before a group gives up on another, and does its work.
+  int many_columns = 65536;   // With so many, a thread scans a whole one, if it is no longer than the next.
+  int longest_column = 1024;
+  int column_piece = 64;
 
   int sort_teams = 8;
   int sort_whole_teams = 8;

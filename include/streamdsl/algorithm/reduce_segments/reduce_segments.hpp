@@ -1,0 +1,104 @@
+// Folds each segment into one element: between offsets, or for each run of equal keys.
+#pragma once
+
+#include <utility>
+
+#include "streamdsl/algorithm/filter/filter.hpp"
+#include "streamdsl/algorithm/reduce_segments/loops.hpp"
+#include "streamdsl/algorithm/scan_segments/operands.hpp"
+#include "streamdsl/algorithm/sort_segments/bounds.hpp"
+#include "streamdsl/algorithm/trial/trial.hpp"
+
+namespace streamdsl {
+namespace detail {
+namespace vulkan {
+void reduce_segments(Runtime& runtime, const Launch& source, const OperatorInfo& op, const Written& out,
+                     const Written& bounds);
+}  // namespace vulkan
+
+inline void check_offset_count(const char* name, std::int64_t segments, std::int64_t offsets) {
+  if (segments != most(offsets, 1) - 1) {
+    fail(ErrorCode::shape_mismatch, {name, ": the output has ", segments, " elements, but there are ", offsets,
+                                     " offsets; give one offset for each segment's start, and one for the end"});
+  }
+}
+
+inline namespace STREAMDSL_DETAIL_ISA {
+
+// The bounds are int32, rise, and lie within the source. They are one more than the dense totals, which are some. With
+// no initial value, no segment is empty.
+template <Storable T, class Operator>
+void fold_segments(const char* name, const Window& totals, const Launch& source, const Window& bounds,
+                   const BoundOperator<T, Operator>& op) {
+  using Bound = BoundOperator<T, Operator>;
+  const OperatorInfo info = op.info();
+  const Written out(totals);
+  const Written read(bounds, Use::reads);
+  const Primitive primitive("reduce_segments", cpu::reduce_segments<T, Bound::code>,
+                            STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_segments), source, info, out, read);
+  if (source.extents[0] == 0) {
+    totals.backend()->run(primitive);
+  } else {
+    run_fold<Bound::needs_trial>(*totals.backend(), primitive, {name, source, info, source.extents});
+  }
+}
+
+}  // namespace STREAMDSL_DETAIL_ISA
+}  // namespace detail
+
+/// Sets element i of `out` to the fold of `init` and the elements of `x` from `offsets[i]` up to `offsets[i + 1]`.
+/// Example: with the offsets {0, 2, 2, 3}, a sum turns {3, 1, 2} into {4, 0, 2}.
+template <class Output, Lazy X, Lazy Offsets, class Init = ElementOf<Output>, class Operator>
+void reduce_segments(Output&& out, const X& x, const Offsets& offsets, const Init& init, const Operator& op) {
+  detail::require_lasting<Output>();
+  if constexpr (detail::check_flat_output<Output>() && detail::check_flat<X>() && detail::check_offsets<Offsets>()) {
+    constexpr const char* name = "reduce_segments";
+    using T = ElementOf<Output>;
+    using Total = detail::Widened<T>;
+    const detail::Window& window = window_of(out);
+    const detail::BoundOperator<Total, Operator> bound(name, init, op);
+    detail::BoundSource<X, Total> source(name, x, window.backend());
+    detail::check_offset_count(name, window.region.size(), detail::shape_of(name, offsets)[0]);
+    if (window.region.size() != 0) {
+      source.check_overlaps(window.region, detail::InPlace::refused);
+      const auto bounds = detail::segment_bounds(name, offsets, source.size(), window);
+      detail::fold_onto<T>(name, window, [&](const detail::Window& totals) {
+        const detail::DenseOutput<Total> dense(totals);
+        detail::fold_segments(name, dense.window(), source.launch(), window_of(bounds), bound);
+        dense.finish();
+      });
+    }
+  }
+}
+
+/// A pair of new streams: the first key of each run of equal ones, and the fold of that run's elements of `x`, which
+/// may be one host value. It waits, to learn their size. Example: `auto [letters, lengths] = sd::reduce_by_key(text, 1,
+/// std::plus<>{})` is a run-length encoding.
+template <Lazy Keys, class X, class Operator>
+[[nodiscard]] auto reduce_by_key(const Keys& keys, const X& x, const Operator& op) {
+  constexpr const char* name = "reduce_by_key";
+  using Key = ElementOf<Keys>;
+  using T = detail::FoldType<ElementOf<X>, ElementOf<X>, Operator>;
+  std::pair<Stream<Key>, Stream<T>> results;
+  if constexpr (detail::check_keyed<Keys, X>()) {
+    detail::refuse_while_recording(name);
+    const detail::BoundOperator<T, Operator> bound(name, detail::NoInit{}, op);
+    const auto values = detail::for_each_key<T>(name, keys, x);
+    detail::check_one_for_each_key(name, detail::shape_of(name, keys), detail::shape_of(name, values));
+    detail::Window bounds;
+    results.first = detail::filter<Key>(name, keys, detail::RunStarts<Key>(name).info(), &bounds);
+    detail::BoundSource<decltype(values), T> source(name, values, bounds.backend());
+    const detail::Window totals = allocate_window(source.backend(), sizeof(T), window_of(results.first).region.extents);
+    if (source.size() != 0) {
+      detail::fold_segments(name, totals, source.launch(), bounds, bound);
+    }
+    replaceable_window_of(results.second) = totals;
+  }
+  return results;
+}
+
+}  // namespace streamdsl
+
+#if STREAMDSL_DETAIL_HAS_RUNTIME
+#include "streamdsl/algorithm/reduce_segments/cpu.hpp"
+#endif

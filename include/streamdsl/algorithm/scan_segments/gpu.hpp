@@ -1,0 +1,171 @@
+// Scans each segment apart: the tiles' tails, their scan, and then the tiles.
+#pragma once
+
+#include <memory>
+
+#include "streamdsl/algorithm/filter/gpu.hpp"
+#include "streamdsl/runtime/glsl/embedded/segments.hpp"
+
+namespace streamdsl::detail::vulkan {
+
+// Heads come every `period` elements. With a period of 0 they are bits, in the low end of each word of `marks`.
+struct Heads {
+  std::int64_t period = 0;
+  const Buffer* marks = nullptr;
+  std::int64_t marks_in_word = 1;
+};
+
+// For each tile, the fold from its last head on, and a word that says whether it has one.
+struct Tails {
+  std::int64_t count;
+  std::shared_ptr<Buffer> values;
+  std::shared_ptr<Buffer> heads;
+};
+
+inline Access reading_any(const Buffer* buffer) {
+  return buffer != nullptr ? reading(*buffer) : Access{};
+}
+
+class SegmentTiles {
+ public:
+  static constexpr std::int64_t head_bytes = 8;  // Of shared memory for each thread.
+
+  STREAMDSL_DETAIL_COLD SegmentTiles(Runtime& runtime, const OperatorInfo& op)
+      : runtime_(runtime),
+        op_(op),
+        element_(op.kernel->program->resources[0]),
+        tiling_(runtime.target(), element_, head_bytes) {}
+
+  [[nodiscard]] std::int64_t tile() const { return tiling_.tile(); }
+
+  [[nodiscard]] STREAMDSL_DETAIL_COLD Tails allocate_tails(std::int64_t tiles) const {
+    return {tiles, runtime_.allocate(word(tiles) * element_.element_size), runtime_.allocate(4 * word(tiles))};
+  }
+
+  // The shader that `write` completes, once it has the tile, the operator and a scan of tails across the group.
+  template <class Write>
+  STREAMDSL_DETAIL_COLD const Pipeline& shader(const Skeleton& skeleton, const Launch* source,
+                                               const Write& write) const {
+    const bool has_init = source != nullptr && op_.init != nullptr;
+    return Variant{runtime_, skeleton, source, &op_, has_init}.pipeline(tiling_.threads, [&](glsl::Module& module) {
+      write_tile(module, tiling_, element_, source != nullptr ? source->kernel : nullptr, *op_.kernel);
+      write_operator(module, *op_.kernel->program);
+      write_initial_value(module, element_);
+      module.flag("HAS_INIT", has_init);
+      module.parameters({"tail_heads"});
+      write_element_totals(module, element_, tiling_.subgroups);
+      module.include(glsl::embedded::segments, "tails");
+      if (tiling_.subgroups) {
+        module.include(glsl::embedded::segments, "shifted_tails");
+      }
+      write_group_scan(module, tiling_.subgroups);
+      write(module);
+    });
+  }
+
+  // With no source, it scans the results in place, and has no initial value.
+  STREAMDSL_DETAIL_COLD void scan(const Launch* source, const Box& box, const Heads& heads, std::uint64_t results,
+                                  bool inclusive) const {
+    const bool has_whole_rows = heads.period != 0 && heads.period <= tile();
+    const std::int64_t step = has_whole_rows ? tile() / heads.period * heads.period : tile();
+    const Job job{source, box, heads, results, inclusive, step, divide_up(box.units.product(), step)};
+    if (has_whole_rows || job.tiles == 1) {
+      run(scan_segments, job, nullptr);
+      return;
+    }
+    const Tails tails = allocate_tails(job.tiles);
+    run(segment_tails, job, &tails);
+    scan(tails);
+    run(scan_segments, job, &tails);
+  }
+
+  // Each tail becomes the carry of the next tile.
+  STREAMDSL_DETAIL_COLD void scan(const Tails& tails) const {
+    scan(nullptr, whole_box({1, {tails.count}}), {0, tails.heads.get()}, tails.values->address(), true);
+  }
+
+ private:
+  static constexpr Skeleton segment_tails{"segment_tails", Skeleton::Loops::short_ones};
+  static constexpr Skeleton scan_segments{"scan_segments", Skeleton::Loops::short_ones};
+
+  struct Job {
+    const Launch* source;
+    Box box;
+    Heads heads;
+    std::uint64_t results;
+    bool inclusive;
+    std::int64_t step;
+    std::int64_t tiles;
+  };
+
+  STREAMDSL_DETAIL_COLD void run(const Skeleton& pass, const Job& job, const Tails* tails) const {
+    const Pipeline& pipeline = shader(pass, job.source, [&](glsl::Module& module) {
+      module.parameters({"marks"}, {"period", "marks_in_word", "last_word", "step", "carries", "inclusive"});
+      module.include(glsl::embedded::segments, "find_heads");
+      module.include(glsl::embedded::segments, pass.name);
+    });
+    const std::int64_t count = job.box.units.product();
+    const Access marks = reading_any(job.heads.marks);
+    Access values = reading_any(tails != nullptr ? tails->values.get() : nullptr);
+    const Access heads = pass == segment_tails ? writing(*tails->heads) : Access{};
+    Access results = writing(job.results, word(count) * element_.element_size);
+    values.writes = pass == segment_tails;
+    results.writes = pass == scan_segments;
+    in_dispatches(runtime_, job.tiles, [&](std::int64_t first, std::int64_t groups) {
+      const Parameters passed = {{"elements", job.results},
+                                 {"results", job.results},
+                                 {"statuses", values.begin},
+                                 {"tail_heads", heads.begin},
+                                 {"marks", marks.begin},
+                                 {"marks_in_word", job.heads.marks_in_word},
+                                 {"last_word", job.heads.period != 0 ? 0 : (count - 1) / job.heads.marks_in_word},
+                                 {"period", job.heads.period},
+                                 {"step", job.step},
+                                 {"first_tile", first},
+                                 {"carries", tails != nullptr},
+                                 {"inclusive", job.inclusive}};
+      Binding{runtime_, job.source, job.box, 0, &op_}.dispatch(
+          pipeline, groups, passed,
+          {marks, values, heads, results.writes || job.source == nullptr ? results : Access{}});
+    });
+  }
+
+  Runtime& runtime_;
+  const OperatorInfo& op_;
+  const ir::Resource& element_;
+  glsl::Tiling tiling_;
+};
+
+// The keys are read once, into a bit each.
+STREAMDSL_DETAIL_ENTRY void scan_by_key(Runtime& runtime, const Launch& source, const OperatorInfo& op,
+                                        const Launch& keys, const OperatorInfo& starts_run, const Written& out,
+                                        bool inclusive) {
+  constexpr Skeleton skeleton("mark_heads", Skeleton::Loops::short_ones);
+  const ir::Resource& key = keys.kernel->program->resources[0];
+  const glsl::Tiling tiling(runtime.target(), key);
+  const Pipeline& shader =
+      Variant{runtime, skeleton, &keys, &starts_run}.pipeline(tiling.threads, [&](glsl::Module& module) {
+        write_tested_tile(module, tiling, key, *keys.kernel, starts_run);
+        module.include(glsl::embedded::segments, "mark_heads");
+      });
+  const Box box = whole_box(keys.extents);
+  const std::int64_t tiles = divide_up(keys.extents[0], tiling.tile());
+  const std::shared_ptr<Buffer> marks = runtime.allocate(4 * word(tiles * tiling.threads));
+  in_dispatches(runtime, tiles, [&](std::int64_t first, std::int64_t groups) {
+    Binding{runtime, &keys, box, 0, &starts_run}.dispatch(
+        shader, groups, {{"results", marks->address()}, {"statuses", 0}, {"first_tile", first}}, {writing(*marks)});
+  });
+  SegmentTiles(runtime, op).scan(&source, box, {0, marks.get(), tiling.items}, out.region.address, inclusive);
+}
+
+// No box cuts a row.
+STREAMDSL_DETAIL_ENTRY void scan_rows(Runtime& runtime, const Launch& source, const OperatorInfo& op,
+                                      const Written& out, std::int64_t length, bool inclusive) {
+  const Boxes boxes(source.extents, Axes::filled(source.extents.rank, 1), max_extent);
+  for (std::int64_t number = 0; number < boxes.size(); ++number) {
+    const Box box = boxes[number];
+    SegmentTiles(runtime, op).scan(&source, box, {length}, out.region.address_of(box.corner), inclusive);
+  }
+}
+
+}  // namespace streamdsl::detail::vulkan

@@ -1,0 +1,126 @@
+// Folds that start again at each head, which is the first element of a segment. A group takes a tile, as in scan.glsl.
+//
+// A tile's tail is the fold from its last head on. Tails are scanned as elements are, and one from a tile with a head
+// is a head itself. That gives each tile its carry, in an order that never depends on timing.
+
+//@ mark_heads any
+// A word for each thread, with a bit for each of its ITEMS elements.
+void run_thread() {
+  Element run[ITEMS];
+  word_at(args.results, (args.first_tile + gl_WorkGroupID.x) * THREADS + THREAD).value = test_run(run);
+}
+
+//@ tails any
+#undef Total
+#undef merge
+struct Total {
+  Element value;
+  bool has_head;
+};
+
+Total merge(Total left, Total right) {
+  return Total(right.has_head ? right.value : combine(left.value, right.value), left.has_head || right.has_head);
+}
+
+// Outside [low, high], the nearest element repeats.
+void load_range(uint first, uint low, uint high) {
+  UNROLL_IF_LIGHT for (uint item = 0u; item < ITEMS; ++item) {
+    tile[item * THREADS + THREAD] = source(first + clamp(item * THREADS + THREAD, low, high));
+  }
+}
+
+void store_tail(Total tail) {
+  const uint number = args.first_tile + gl_WorkGroupID.x;
+  store_element(args.statuses, number, tail.value);
+  word_at(args.tail_heads, number).value = tail.has_head || number == 0u ? 1u : 0u;
+}
+
+//@ shifted_tails any
+Total shifted_up(Total total, uint lanes) {
+  return Total(shifted_up(total.value, lanes), sd_shift(total.has_head, lanes));
+}
+
+//@ find_heads any
+// Tiles start `step` apart, which is less than a tile if they hold whole rows.
+uint first_of_tile() { return (args.first_tile + gl_WorkGroupID.x) * args.step; }
+uint count_of_tile() { return min(args.step, args.count - first_of_tile()); }
+
+// A bit for each element of this thread's run. Heads come every `period` elements, or else are marked in words.
+uint heads_of_run() {
+  const uint first = first_of_tile() + THREAD * ITEMS;
+  const uint count = min(ITEMS, count_of_tile() - min(count_of_tile(), THREAD * ITEMS));
+  uint heads = 0u;
+  if (args.period != 0u) {
+    for (uint item = args.period - 1u - (first + args.period - 1u) % args.period; item < count; item += args.period) {
+      heads |= 1u << item;
+    }
+    return heads;
+  }
+  uint word = first / args.marks_in_word;
+  uint skipped = first % args.marks_in_word;
+  for (uint item = 0u; item < count; skipped = 0u) {
+    heads |= word_at(args.marks, min(word++, args.last_word)).value >> skipped << item;
+    item += args.marks_in_word - skipped;
+  }
+  return heads & (1u << count) - 1u;
+}
+
+Element next_in_run(Element running, bool is_head, Element element) {
+  return HAS_INIT ? combine(is_head ? FIRST : running, element) : is_head ? element : combine(running, element);
+}
+
+Element first_in_run(bool is_head, Element element) { return HAS_INIT && is_head ? combine(FIRST, element) : element; }
+
+//@ segment_tails any
+shared uint last_head;
+
+// What lies before the last head is not read.
+void run_thread() {
+  if (THREAD == 0u) {
+    last_head = 0u;
+  }
+  barrier();
+  const uint heads = heads_of_run();
+  if (heads != 0u) {
+    atomicMax(last_head, THREAD * ITEMS + findMSB(heads));
+  }
+  barrier();
+  load_range(first_of_tile(), last_head, count_of_tile() - 1u);
+  barrier();
+  Element running = first_in_run((heads & 1u) != 0u, tile[THREAD * ITEMS]);
+  UNROLL_IF_LIGHT for (uint item = 1u; item < ITEMS; ++item) {
+    running = next_in_run(running, (heads & 1u << item) != 0u, tile[THREAD * ITEMS + item]);
+  }
+  Total unused;
+  const Total tail = scan_group(Total(running, heads != 0u), false, unused);
+  if (THREAD == THREADS - 1u) {
+    store_tail(tail);
+  }
+}
+
+//@ scan_segments any
+// A tile that has no carry starts with a head. What came before a run is folded in last, as in a plain scan.
+void run_thread() {
+  const uint carrier = args.carries != 0u ? max(args.first_tile + gl_WorkGroupID.x, 1u) - 1u : 0u;
+  const Total carry = Total(load_element(args.statuses, carrier), true);
+  const uint heads = heads_of_run();
+  load_range(first_of_tile(), 0u, count_of_tile() - 1u);
+  barrier();
+  Element run[ITEMS];
+  run[0] = first_in_run((heads & 1u) != 0u, tile[THREAD * ITEMS]);
+  UNROLL_IF_LIGHT for (uint item = 1u; item < ITEMS; ++item) {
+    run[item] = next_in_run(run[item - 1u], (heads & 1u << item) != 0u, tile[THREAD * ITEMS + item]);
+  }
+  Total before;
+  scan_group(Total(run[ITEMS - 1u], heads != 0u), false, before);
+  const Element start = THREAD == 0u ? carry.value : merge(carry, before).value;
+  const uint continuing = heads - 1u & ~heads;
+  Element previous = start;
+  UNROLL_IF_LIGHT for (uint item = 0u; item < ITEMS; ++item) {
+    const Element through = (continuing & 1u << item) != 0u ? combine(start, run[item]) : run[item];
+    tile[THREAD * ITEMS + item] = args.inclusive != 0u ? through : (heads & 1u << item) != 0u ? FIRST : previous;
+    previous = through;
+  }
+  barrier();
+  store_tile(first_of_tile(), count_of_tile());
+}
