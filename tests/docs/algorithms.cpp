@@ -97,6 +97,11 @@ TEST_CASE("the manual's histogram and scatter", "[docs]") {
 
   CHECK(population.to_vector() == Ints{1, 0, 2});
   CHECK(totals.to_vector() == Floats{12, 10, 15});
+
+  sd::scatter(totals, cell, mass);                                // 2, 10, 4
+  sd::scatter(totals, cell, mass, std::plus<>{}, sd::unordered);  // 4, 10, 9
+
+  CHECK(totals.to_vector() == Floats{4, 10, 9});
 }
 
 }  // namespace

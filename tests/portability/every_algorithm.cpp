@@ -98,6 +98,19 @@ void transpose(const char* type) {
   run("a transposed copy", type, [&] { static_cast<void>(sd::eval(table.transposed())); });
 }
 
+void use_comparators_and_atomics() {
+  sd::Stream<int> keys(length);
+  sd::Stream<float> values(length);
+  sd::Stream<support::Particle> particles(length);
+  run("a sort by a comparator", "int",
+      [&] { sd::sort_by_key(keys, values, [](auto a, auto b) { return a % 8 < b % 8; }); });
+  run("a sort by a comparator", "Particle",
+      [&] { sd::sort(particles, [](auto a, auto b) { return a.mass < b.mass; }); });
+  run("merge", "float", [&] { static_cast<void>(sd::merge(values, values)); });
+  run("lower_bound", "float", [&] { keys = sd::lower_bound(values, values); });
+  run("an unordered scatter", "float", [&] { sd::scatter(values, keys, 1, std::plus<>{}, sd::unordered); });
+}
+
 void use_expressions() {
   const sd::Stream<float> x(length);
   const sd::Stream<float> y(length);
@@ -136,6 +149,7 @@ int main() {
   sort_parts<std::int64_t>("int64");
   transpose<float>("float");
   transpose<support::Particle>("Particle");
+  use_comparators_and_atomics();
   use_expressions();
   sd::Stream<float> pushed;
   run("Push", "float", [&] { push_twice(sd::Stream<float>(length), pushed); });

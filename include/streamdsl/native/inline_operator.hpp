@@ -35,6 +35,12 @@ struct [[gnu::packed, gnu::may_alias]] FieldPlace {
   std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T> value;
 };
 
+// g++ packs no member that has constructors.
+template <NarrowFloat T>
+struct [[gnu::may_alias]] FieldPlace<T> {
+  T value;
+};
+
 // Combines or compares two elements.
 template <Storable T, const ir::Program* Code, Storable Result = T>
 class ScalarOperator {

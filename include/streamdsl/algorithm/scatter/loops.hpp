@@ -1,6 +1,7 @@
 // The loop of a scatter, which has the operator inlined.
 #pragma once
 
+#include "streamdsl/algorithm/scatter/accumulation.hpp"
 #include "streamdsl/backend/primitive.hpp"
 #include "streamdsl/native/inline_operator.hpp"
 
@@ -14,8 +15,8 @@ inline constexpr std::int64_t scatter_lookahead = 32;          // this many elem
 using ScatterLoop = void (*)(const std::uint32_t* indices, const std::byte* values, std::int64_t count,
                              const OperatorInfo& op, const Region& out);
 
-void scatter_with(ScatterLoop loop, const Launch& indices, const Launch& values, const OperatorInfo& op,
-                  const Region& out);
+void scatter_with(Backend& backend, ScatterLoop loop, const Launch& indices, const Launch& values,
+                  const OperatorInfo& op, const Region& out, const Accumulation& how);
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -41,9 +42,15 @@ void scatter_block(const std::uint32_t* indices, const std::byte* operands, std:
 }
 
 template <Storable T, const ir::Program* Code>
-void scatter(Backend& /*backend*/, const Launch& indices, const Launch& values, const OperatorInfo& op,
+void scatter(Backend& backend, const Launch& indices, const Launch& values, const OperatorInfo& op,
              const Written& out) {
-  scatter_with(&scatter_block<T, Code>, indices, values, op, out.region);
+  scatter_with(backend, &scatter_block<T, Code>, indices, values, op, out.region, {});
+}
+
+template <Storable T, const ir::Program* Code>
+void scatter_freely(Backend& backend, const Launch& indices, const Launch& values, const OperatorInfo& op,
+                    const Written& out, const Launch& /*entries*/, Accumulation how) {
+  scatter_with(backend, &scatter_block<T, Code>, indices, values, op, out.region, how);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA

@@ -4,6 +4,7 @@
 #include "streamdsl/algorithm/scatter/loops.hpp"
 #include "streamdsl/algorithm/sort/sort.hpp"
 #include "streamdsl/algorithm/trial/trial.hpp"
+#include "streamdsl/lang/zip.hpp"
 
 namespace streamdsl {
 namespace detail {
@@ -13,6 +14,8 @@ Window store_flat(Runtime& runtime, const Launch& source);
 // The indices are uint32. Both buffers are used up, as the levels take turns with them.
 void scatter_sorted(Runtime& runtime, std::shared_ptr<Buffer> indices, std::shared_ptr<Buffer> values,
                     const OperatorInfo& op, const Region& out);
+bool has_atomics(const Runtime& runtime, const Accumulation& how);
+void accumulate(Runtime& runtime, const Launch& entries, const Accumulation& how, const Region& out);
 }  // namespace vulkan
 
 // These two each see both operands, and so have the shape of both. All indices out of range become `size`.
@@ -22,8 +25,16 @@ struct ScatterIndex {
   }
 };
 
+// It is also the operator by which the last value wins.
 struct ScatterValue {
   constexpr auto operator()(const auto& /*index*/, const auto& value) const { return value; }
+};
+
+template <Storable Total>
+struct ScatterEntry {
+  constexpr auto operator()(const auto& index, const auto& value, const auto& size) const {
+    return zip(ScatterIndex{}(index, value, size), Value<Total>(read_as<Total>(value)));
+  }
 };
 
 inline namespace STREAMDSL_DETAIL_ISA {
@@ -38,13 +49,27 @@ void scatter_on_gpu(vulkan::Runtime& runtime, const Launch& indices, const Launc
   vulkan::scatter_sorted(runtime, keys.buffer, items.buffer, op, out.region);
 }
 
-template <Storable T, Lazy I, class X, class Operator>
+// `entries` is a source of each index together with its value.
+template <Storable T>
+void scatter_freely_on_gpu(vulkan::Runtime& runtime, const Launch& indices, const Launch& values,
+                           const OperatorInfo& op, const Written& out, const Launch& entries, Accumulation how) {
+  if constexpr (std::integral<Stored<fields_of<T>[0].type>> && size_of(fields_of<T>[0].type) == 4) {
+    vulkan::accumulate(runtime, entries, how, out.region);
+  } else if (vulkan::has_atomics(runtime, how)) {
+    vulkan::accumulate(runtime, entries, how, out.region);
+  } else {
+    scatter_on_gpu<T>(runtime, indices, values, op, out);
+  }
+}
+
+// The values convert to Total, in which the operator works.
+template <Storable T, Storable Total, bool MayRound, Lazy I, class X, class Operator>
 void scatter(const Window& out, const I& i, const X& x, const Operator& op) {
   constexpr const char* name = "scatter";
-  using Total = Widened<T>;
   using Bound = BoundOperator<Total, Operator>;
   const Bound bound(name, NoInit{}, op);
-  const auto index_of = streamdsl::map(ScatterIndex{}, i, x, static_cast<std::uint32_t>(out.region.size()));
+  const auto places = static_cast<std::uint32_t>(out.region.size());
+  const auto index_of = streamdsl::map(ScatterIndex{}, i, x, places);
   const auto value_of = streamdsl::map(ScatterValue{}, i, x);
   BoundSource<decltype(index_of)> indices(name, index_of, out.backend());
   BoundSource<decltype(value_of), Total> values(name, value_of, out.backend());
@@ -57,37 +82,77 @@ void scatter(const Window& out, const I& i, const X& x, const Operator& op) {
   if (indices.size() == 0 || out.region.size() == 0) {
     return;
   }
-  // Only a GPU regroups the values, but a program is to be refused on any device or on none.
-  fold_onto<T, 1, Use::updates>(name, out, [&](const Window& totals) {
-    run_fold<Bound::needs_trial>(
-        indices.backend(),
-        {name, cpu::scatter<Total, Bound::code>, STREAMDSL_DETAIL_GPU_METHOD(scatter_on_gpu<Total>), indices.launch(),
-         values.launch(), bound.info(), Written(totals, Use::updates)},
-        {name, values.launch(), bound.info(), values.launch().extents, {}, &indices.launch(), out.region.size()});
-  });
+  const auto fold = [&](const Window& totals) {
+    if constexpr (constexpr Accumulation how = accumulation_of<Total>(*Bound::code, MayRound); how.fields != 0) {
+      const auto entry_of = streamdsl::map(ScatterEntry<Total>{}, i, x, places);
+      const BoundSource<decltype(entry_of)> entries(name, entry_of, out.backend());
+      indices.backend().run({name, cpu::scatter_freely<Total, Bound::code>,
+                             STREAMDSL_DETAIL_GPU_METHOD(scatter_freely_on_gpu<Total>), indices.launch(),
+                             values.launch(), bound.info(), Written(totals, Use::updates), entries.launch(), how});
+    } else {
+      // Only a GPU regroups the values, but a program is to be refused on any device or on none.
+      run_fold<Bound::needs_trial>(
+          indices.backend(),
+          {name, cpu::scatter<Total, Bound::code>, STREAMDSL_DETAIL_GPU_METHOD(scatter_on_gpu<Total>), indices.launch(),
+           values.launch(), bound.info(), Written(totals, Use::updates)},
+          {name, values.launch(), bound.info(), values.launch().extents, {}, &indices.launch(), out.region.size()});
+    }
+  };
+  if constexpr (std::same_as<T, Total>) {
+    fold(out);
+  } else {
+    fold_onto<T, 1, Use::updates>(name, out, fold);
+  }
+}
+
+template <bool MayRound, class Output, Lazy I, class X, class Operator>
+void scatter_into(Output&& out, const I& i, const X& x, const Operator& op) {
+  static_assert(Lazy<X> || OnHost<X>, "streamdsl: sd::scatter takes a stream, an expression or one value");
+  require_lasting<Output>();
+  if constexpr (check_flat_output<Output>()) {
+    using T = ElementOf<Output>;
+    using Total = std::conditional_t<std::same_as<Operator, ScatterValue>, T, Widened<T>>;
+    if constexpr (Vector<T> && Scalar<X>) {
+      scatter<T, Total, MayRound>(window_of(out), i, make<Total>(host_value_as<Component<Total>>("scatter", x)), op);
+    } else if constexpr (OnHost<X>) {
+      scatter<T, Total, MayRound>(window_of(out), i, host_value_as<Total>("scatter", x), op);
+    } else {
+      scatter<T, Total, MayRound>(window_of(out), i, x, op);
+    }
+  }
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
+
+struct Unordered {};
+
 }  // namespace detail
+
+/// Lets a scatter add floats in any order, so that their rounding may differ from run to run.
+inline constexpr detail::Unordered unordered;
 
 /// Does `out[index] = op(out[index], element)` for each element of `x`, in row-major order. `x` may be one host value.
 /// Indices out of range are dropped. Example: `sd::scatter(totals, keys, amounts, std::plus<>{})` adds up by key.
 template <class Output, Lazy Indices, class X, class Operator>
 void scatter(Output&& out, const Indices& indices, const X& x, const Operator& op) {
-  static_assert(Lazy<X> || detail::OnHost<X>, "streamdsl: sd::scatter takes a stream, an expression or one value");
-  detail::require_lasting<Output>();
-  if constexpr (detail::check_flat_output<Output>()) {
-    using T = ElementOf<Output>;
-    using Total = detail::Widened<T>;
-    if constexpr (detail::Vector<T> && Scalar<X>) {
-      detail::scatter<T>(window_of(out), indices,
-                         make<Total>(detail::host_value_as<detail::Component<Total>>("scatter", x)), op);
-    } else if constexpr (detail::OnHost<X>) {
-      detail::scatter<T>(window_of(out), indices, detail::host_value_as<Total>("scatter", x), op);
-    } else {
-      detail::scatter<T>(window_of(out), indices, x, op);
-    }
+  constexpr bool has_operator = !std::same_as<Operator, detail::Unordered>;
+  static_assert(has_operator, "streamdsl: sd::unordered follows an operator, such as std::plus<>{}");
+  if constexpr (has_operator) {
+    detail::scatter_into<false>(std::forward<Output>(out), indices, x, op);
   }
+}
+
+/// Likewise, but a sum of floats may take them in any order, which is faster.
+template <class Output, Lazy Indices, class X, class Operator>
+void scatter(Output&& out, const Indices& indices, const X& x, const Operator& op, detail::Unordered /*unordered*/) {
+  detail::scatter_into<true>(std::forward<Output>(out), indices, x, op);
+}
+
+/// Does `out[index] = element` for each element of `x`. Where indices repeat, the last in row-major order wins.
+/// Example: the indices {2, 0, 2} and the elements {7, 8, 9} turn three zeros into {8, 0, 9}.
+template <class Output, Lazy Indices, class X>
+void scatter(Output&& out, const Indices& indices, const X& x) {
+  detail::scatter_into<false>(std::forward<Output>(out), indices, x, detail::ScatterValue{});
 }
 
 }  // namespace streamdsl

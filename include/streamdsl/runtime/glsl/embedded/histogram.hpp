@@ -6,7 +6,7 @@ namespace streamdsl::detail::glsl::embedded {
 // clang-format off
 inline constexpr const char* histogram = R"glsl(// Adds the indices in each tile of the source to 64-bit counts.
 //
-// Generated code supplies source, and load_four if the inputs are narrower than a word.
+// The bins fit in shared memory. Generated code supplies source, and load_four if the inputs are narrower than a word.
 
 //@ source_four any
 void source_four(uint number, out Element elements[4]) {
@@ -26,7 +26,7 @@ shared uint cells[CELLS];
 
 void add_to_count(uint bin, uint amount) {
   Count count = Count(args.counts + uint64_t(bin) * 8ul);
-  if (bin >= args.bins || amount == 0u) {
+  if (amount == 0u) {
     return;
   }
   if (args.may_carry == 0u) {
@@ -66,7 +66,9 @@ uint add_batches_to_cells(uint first, uint end) {
   return first;
 }
 
-void count_in_cells(uint first, uint end) {
+void run_thread() {
+  const uint first = gl_WorkGroupID.x * args.tile;
+  const uint end = min(first + args.tile, args.count);
   const uint thread = gl_LocalInvocationID.x;
   const uint copies = 1u << args.copy_shift;
   for (uint cell = thread; cell < args.bins * copies; cell += THREADS) {
@@ -86,29 +88,24 @@ void count_in_cells(uint first, uint end) {
   }
 }
 
-// With too many bins for the cells, a thread at least adds a run of equal indices at once.
-void count_directly(uint first, uint end) {
-  uint bin = 0u;
-  uint amount = 0u;
-  for (uint number = first + gl_LocalInvocationID.x; number < end; number += THREADS) {
-    const uint next = uint(source(number).f0);
-    if (next != bin) {
-      add_to_count(bin, amount);
-      bin = next;
-      amount = 0u;
-    }
-    ++amount;
-  }
-  add_to_count(bin, amount);
-}
+//@ widen_counts any
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Narrow { uint value; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Wide { uint64_t value; };
 
 void run_thread() {
-  const uint first = gl_WorkGroupID.x * args.tile;
-  const uint end = min(first + args.tile, args.count);
-  if (args.bins < CELLS) {
-    count_in_cells(first, end);
-  } else {
-    count_directly(first, end);
+  const uint first = (args.first + gl_WorkGroupID.x) * ITEMS * THREADS + gl_LocalInvocationID.x;
+  uint64_t totals[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    const uint64_t bin = uint64_t(min(first + item * THREADS, args.bins - 1u));
+    totals[item] = uint64_t(Narrow(args.narrow + bin * 4ul).value);
+    if (args.adds != 0u && first + item * THREADS < args.bins) {
+      totals[item] += Wide(args.counts + bin * 8ul).value;
+    }
+  }
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    if (first + item * THREADS < args.bins) {
+      Wide(args.counts + uint64_t(first + item * THREADS) * 8ul).value = totals[item];
+    }
   }
 }
 )glsl";
