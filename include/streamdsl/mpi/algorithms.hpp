@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "streamdsl/algorithm/along/node.hpp"
 #include "streamdsl/algorithm/reduce/reduce.hpp"
 #include "streamdsl/algorithm/scan/scan.hpp"
 #include "streamdsl/mpi/agreement.hpp"
@@ -167,6 +168,21 @@ struct Reduction<X> {
   template <Storable T, Lazy Elements, class Init, class Operator>
   static bool fold(T& result, const char* name, const Elements& elements, const Init& init, const Operator& op) {
     return mpi::Fold<T, Elements, Operator>(name, elements, nullptr).reduce(result, init, op);
+  }
+};
+
+// Each rank reduces its own rows. X may be a bare node.
+template <class X>
+requires Split<X> || SplitNode<X>
+struct RowsAlong<X> {
+  static constexpr bool are_those_of_root = true;
+
+  static void check_axis(const char* name, int axis) {
+    if (axis == 0) {
+      fail(ErrorCode::invalid_argument, {name,
+                                         ": axis 0 of an mpi::Stream is split over the ranks; reduce along another "
+                                         "axis, or use local() for this rank's rows, or sd::sum for all elements"});
+    }
   }
 };
 

@@ -25,45 +25,42 @@ struct PositionOfEntry {
 
 // As Entries, but with each element's position along one axis.
 template <Node Source, bool Greatest, class Entry>
-struct EntriesAlong : Expression<Entry, Source::rank> {
-  using Lowered = Value<Entry>;
-  static constexpr int rank = Source::rank;
+struct EntriesAlong : Wrapper<Source, Entry> {
   static constexpr int parameter_count = Source::parameter_count + 1;
-  static constexpr int node_count = Source::node_count + 1;
-  static constexpr bool is_split = SplitNode<Source>;
 
-  Source source;
   std::int32_t axis;
 
-  static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
+  EntriesAlong(Source operand, int along) : EntriesAlong::Wrapper(std::move(operand)), axis(along) {}
+
+  static constexpr Value<Entry> lower(const Cursor& cursor, const auto& scope) {
     using T = Widened<ElementOf<detail::Lowered<Source>>>;
     const auto standing = cast<std::uint64_t>(standing_of<Greatest, T>(Source::lower(cursor, scope)));
     const Value<std::int32_t> chosen(declare_uniform<std::int32_t>(cursor.builder));
     Value<std::int32_t> position = cursor.coordinate(0);
-    for (int other = 1; other < rank; ++other) {
+    for (int other = 1; other < Source::rank; ++other) {
       position = streamdsl::select(chosen == other, cursor.coordinate(other), position);
     }
     return make_entry<Entry>(standing, cast<std::uint32_t>(position));
   }
 
   void bind(Call& call, Axes& shape) const {
-    source.bind(call, shape);
+    this->source.bind(call, shape);
     call.add_uniform(&axis);
   }
-
-  void for_each_operand(const auto& visit) const { visit(source); }
 };
 
 template <Lazy X>
 int axis_along(const char* name, std::integral auto axis) {
   static_assert(rank_of<X> != 0, "streamdsl: a lambda sees one element, which has no axis; reduce outside sd::map");
-  return to_axis(name, to_coordinate(axis), rank_of<X>);
+  const int found = to_axis(name, to_coordinate(axis), rank_of<X>);
+  RowsAlong<X>::check_axis(name, found);
+  return found;
 }
 
 template <class Finish, Storable Total, Totalling Kind = Totalling::plain, Lazy X, class Operator, class Init = NoInit>
 auto fold_along(const char* name, const X& x, std::integral auto axis, const Operator& op, const Init& init = {}) {
   return Deferred<Finish>::make(
-      Folded<NodeOf<X>, Total, Kind, Operator, Init>{{}, to_node(x), name, axis_along<X>(name, axis), op, init});
+      Folded<NodeOf<X>, Total, Kind, Operator, Init>(to_node(x), name, axis_along<X>(name, axis), op, init));
 }
 
 template <class Extreme, Lazy X>
@@ -78,7 +75,7 @@ auto position_along(const char* name, const X& x, std::integral auto axis) {
   static_assert(Scalar<ElementOf<X>>,
                 "streamdsl: sd::argmin_along and sd::argmax_along take scalars; pass a member, or use sd::map");
   using Entry = std::conditional_t<sizeof(ElementOf<X>) <= 4, std::uint64_t, ulong2>;
-  const EntriesAlong<NodeOf<X>, Greatest, Entry> entries{{}, to_node(x), axis_along<X>(name, axis)};
+  const EntriesAlong<NodeOf<X>, Greatest, Entry> entries(to_node(x), axis_along<X>(name, axis));
   return fold_along<PositionOfEntry, Entry>(name, entries, axis,
                                             std::conditional_t<Scalar<Entry>, minimum<>, LesserPair>{});
 }

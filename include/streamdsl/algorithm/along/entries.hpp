@@ -141,7 +141,6 @@ class StageRunner {
   Scheduler scheduler_;
 };
 
-// A split stage covers the rows that the root does, which are this rank's.
 STREAMDSL_DETAIL_COLD inline bool compute_stages(Call& call, const KernelInfo* kernel, const Axes& begin,
                                                  const Axes& end) {
   Stages& stages = *static_cast<Stages*>(call.reductions);
@@ -155,7 +154,7 @@ STREAMDSL_DETAIL_COLD inline bool compute_stages(Call& call, const KernelInfo* k
     Stage& stage = *stages.distinct[number];
     stage.begin = Axes::filled(stage.fold.domain.rank, 0);
     stage.end = stage.fold.domain;
-    if (stage.fold.is_split) {
+    if (stage.fold.has_rows_of_root) {
       stage.begin[0] = begin[0];
       stage.end[0] = end[0];
     }
@@ -174,12 +173,6 @@ STREAMDSL_DETAIL_ENTRY Call& begin_stage(Call& consumer, const char* name, int p
 STREAMDSL_DETAIL_ENTRY void end_stage(Call& consumer, Axes& shape, const FoldAlong& fold) {
   Stages& stages = *static_cast<Stages*>(consumer.reductions);
   check_size(fold.domain);
-  if (fold.is_split && fold.axis == 0) {
-    fail(ErrorCode::invalid_argument,
-         {stages.open_name(),
-          ": axis 0 of an mpi::Stream is split over the ranks; reduce along another axis, or use local() for this "
-          "rank's rows, or sd::sum for all elements"});
-  }
   if (fold.domain[fold.axis] == 0 && fold.op.init == nullptr && !fold.is_sum) {
     fail(ErrorCode::invalid_argument,
          {stages.open_name(), ": axis ", fold.axis, " of the shape ", to_text(fold.domain),

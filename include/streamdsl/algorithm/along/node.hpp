@@ -4,33 +4,39 @@
 #include "streamdsl/algorithm/along/stage.hpp"
 #include "streamdsl/algorithm/reduce_into/reduce_into.hpp"
 #include "streamdsl/core/axes.hpp"
+#include "streamdsl/expr/wrapper.hpp"
 
 namespace streamdsl::detail {
 
 enum class Totalling { plain, sum, mean };
 
+// Which rows of an X are reduced. A layer with streams of its own may specialise it.
+template <class X>
+struct RowsAlong {
+  static constexpr bool are_those_of_root = false;
+  static void check_axis(const char* /*name*/, int /*axis*/) {}
+};
+
 inline namespace STREAMDSL_DETAIL_ISA {
 
 template <Node Source, Storable Total, Totalling Kind, class Operator, class Init>
-struct Folded : Expression<Total, Source::rank> {
+struct Folded : Wrapper<Source, Total> {
   static_assert(is_assignable<detail::Lowered<Source>, Total>,
                 "streamdsl: this expression has another type than the fold, or would be narrowed; convert it with "
                 "sd::cast<T>(...)");
 
-  using Lowered = Value<Total>;
-  static constexpr int rank = Source::rank;
   static constexpr int parameter_count = Kind == Totalling::mean ? 2 : 1;
-  static constexpr int node_count = Source::node_count + 1;
-  static constexpr bool is_split = SplitNode<Source>;
 
-  Source source;
   const char* name;
   int axis;
   Operator op;
   Init init;
 
-  static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
-    const Lowered total = StreamLeaf<Total, rank>::lower(cursor, scope);
+  Folded(Source operand, const char* called, int along, const Operator& combine, const Init& first)
+      : Folded::Wrapper(std::move(operand)), name(called), axis(along), op(combine), init(first) {}
+
+  static constexpr Value<Total> lower(const Cursor& cursor, const auto& scope) {
+    const Value<Total> total = StreamLeaf<Total, Source::rank>::lower(cursor, scope);
     if constexpr (Kind == Totalling::mean) {
       return total / Value<NumberIn<Total>>(declare_uniform<NumberIn<Total>>(cursor.builder));
     } else {
@@ -43,21 +49,19 @@ struct Folded : Expression<Total, Source::rank> {
     const Bound bound(name, init, op);
     Call& stage = begin_stage(call, name, 1 + Source::parameter_count);
     Axes domain;
-    source.bind(stage, domain);
+    this->source.bind(stage, domain);
     end_stage(call, shape,
-              {.source = &expression_kernel<Total, rank, Source>,
+              {.source = &expression_kernel<Total, Source::rank, Source>,
                .op = bound.info(),
-               .fold = &fold_blocks<Total, rank, Bound::code, Bound::needs_trial>,
+               .fold = &fold_blocks<Total, Source::rank, Bound::code, Bound::needs_trial>,
                .domain = domain,
                .axis = axis,
-               .is_split = is_split,
+               .has_rows_of_root = RowsAlong<Source>::are_those_of_root,
                .is_sum = Kind != Totalling::plain});
     if constexpr (Kind == Totalling::mean) {
       call.add_copy(static_cast<NumberIn<Total>>(domain[axis]));
     }
   }
-
-  void for_each_operand(const auto& visit) const { visit(source); }
 };
 
 }  // namespace STREAMDSL_DETAIL_ISA

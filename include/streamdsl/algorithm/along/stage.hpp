@@ -12,8 +12,8 @@ struct FoldAlong {
   void (*fold)(const char* name, Backend& backend, const Launch& source, const OperatorInfo& op, const Window& totals);
   Axes domain;  // The source's shape.
   int axis;
-  bool is_split;
-  bool is_sum;  // An empty row gives zeros.
+  bool has_rows_of_root;  // On axis 0, only the part that the call itself covers may be read.
+  bool is_sum;            // An empty row gives zeros.
 };
 
 // Returns the call to which the source binds.

@@ -36,7 +36,7 @@ struct Stage {
   // A root has none of these.
   FoldAlong fold{};
   std::unique_ptr<SavedOperator> op{};
-  Window totals{};  // Of the whole shape, though a split stage has storage only for its own rows.
+  Window totals{};  // Of the whole shape, though only the rows from `begin` to `end` have storage.
 
   [[nodiscard]] int parameter_count() const { return call.reserve(0); }
   [[nodiscard]] const ir::Resource& parameter(int number) const { return kernel->program->resources[number]; }
@@ -59,7 +59,7 @@ struct Stage {
   [[nodiscard]] STREAMDSL_DETAIL_COLD bool gives_same_totals(const Stage& other) const {
     const ir::Program& combining = *fold.op.kernel->program;
     bool same = kernel->program->hash == other.kernel->program->hash && fold.domain == other.fold.domain &&
-                fold.axis == other.fold.axis && fold.is_split == other.fold.is_split &&
+                fold.axis == other.fold.axis && fold.has_rows_of_root == other.fold.has_rows_of_root &&
                 combining.hash == other.fold.op.kernel->program->hash &&
                 (fold.op.init == nullptr) == (other.fold.op.init == nullptr);
     for (int number = 1; same && number < parameter_count(); ++number) {
