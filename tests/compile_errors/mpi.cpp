@@ -26,6 +26,10 @@ void misuse([[maybe_unused]] sd::mpi::Stream<int>& split, [[maybe_unused]] sd::S
   sd::inclusive_scan(std::as_const(split), split, 0, std::plus<>{});
 #elif MISUSE == 10  // error: a const stream, or a view of one, cannot be written
   std::as_const(split) += 1;
+#elif MISUSE == 11  // error: cannot be reshaped
+  split = split.flat();
+#elif MISUSE == 12  // error: cannot be reassigned
+  split.unsqueezed(1) = 0;
 #else
   plain = split.local() + 1;
   twice(split.local() + 1, plain);

@@ -65,7 +65,7 @@ struct Reshaped : ReadOnlyExpression<Reshaped<Source, N>, ElementOf<Lowered<Sour
 
 template <Lazy X, int N>
 auto reshaped_to(const char* call, const X& x, const Shape<N>& to) {
-  if constexpr (check_viewable<X>()) {
+  if constexpr (check_reshapable<X>()) {
     const NodeOf<X> root = to_node(x);
     const Axes from = measure(call, root);
     if (from.product() != axes_of(to).product()) {

@@ -67,6 +67,15 @@ struct LeafViewer {
     return {{}, change(Window{leaf.window.buffer, stretched(leaf.window.region, shape)})};
   }
 
+  // mpi/ knows which views leave each row on its rank.
+  template <SplitNode X>
+  auto operator()(const X& leaf) const {
+    static_assert(
+        requires { leaf.template viewed<N>(shape, change); },
+        "streamdsl: this expression of an mpi::Stream has no views; give it to sd::eval first");
+    return leaf.template viewed<N>(shape, change);
+  }
+
   // In a window of bytes that move along one axis only, each element's address is its index on that axis.
   template <Node X>
   Viewed<X, N, Order> operator()(const X& leaf) const {
@@ -91,8 +100,8 @@ auto with_windows(const X& node, const Axes& shape, const Change& change) {
 }
 
 template <Lazy X>
-constexpr bool check_viewable() {
-  static_assert(!Split<X>, "streamdsl: an expression of an mpi::Stream has no views; build it from local()");
+constexpr bool check_reshapable() {
+  static_assert(!Split<X>, "streamdsl: an mpi::Stream cannot be reshaped, as its rows would change ranks; use local()");
   return !Split<X>;
 }
 
@@ -100,11 +109,9 @@ constexpr bool check_viewable() {
 template <AxisOrder Order, Lazy X, class Make>
 auto viewed(const char* call, const X& x, const Make& make) {
   using Whole = View<const std::int32_t, rank_of<X>>;
-  if constexpr (check_viewable<X>()) {
-    const NodeOf<X> root = to_node(x);
-    return with_windows<rank_of<std::invoke_result_t<const Make&, Whole>>, Order>(
-        root, measure(call, root), [&](const Window& window) { return Window(window_of(make(Whole(window)))); });
-  }
+  const NodeOf<X> root = to_node(x);
+  return with_windows<rank_of<std::invoke_result_t<const Make&, Whole>>, Order>(
+      root, measure(call, root), [&](const Window& window) { return Window(window_of(make(Whole(window)))); });
 }
 
 }  // namespace detail

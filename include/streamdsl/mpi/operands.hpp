@@ -2,12 +2,16 @@
 #pragma once
 
 #include "streamdsl/expr/position.hpp"
+#include "streamdsl/expr/viewed.hpp"
 #include "streamdsl/mpi/slab.hpp"
 
 namespace streamdsl::detail::mpi {
 
 template <Storable T, int N>
 struct IndexedSplitLeaf;
+
+template <Storable T, int N>
+struct SplitView;
 
 // Its window is a slab's `whole`, so it binds as the whole stream would, but may be evaluated only at this rank's rows.
 template <Storable T, int N>
@@ -17,6 +21,46 @@ struct SplitLeaf : StreamLeaf<T, N> {
   Layout layout;
 
   [[nodiscard]] IndexedSplitLeaf<T, N> by_index() const { return {*this}; }
+
+  // As `change` does a window, in an expression that has `shape`.
+  template <int M, class Change>
+  [[nodiscard]] SplitView<T, M> viewed(const Axes& shape, const Change& change) const {
+    // Here each element's address is the number of its row.
+    const Region rows = change(Window{nullptr, {0, 1, shape, {1}}}).region;
+    if (shape.rank != N || shape[0] != this->window.region.extents[0] || rows.extents[0] != shape[0] ||
+        rows.address != 0 || rows.strides[0] != 1) {
+      fail(ErrorCode::unsupported, {"a view of an mpi::Stream of the shape ", to_text(this->window.region.extents),
+                                    " must leave axis 0 whole and in place, since its rows are on different ranks; "
+                                    "take the view of local(), or collect the stream"});
+    }
+    return {{}, {{{}, change(Window{this->window.buffer, stretched(this->window.region, shape)})}, layout}};
+  }
+};
+
+// A split leaf with the members of an expression, so that views chain.
+template <Storable T, int N>
+struct SplitView : ReadOnlyExpression<SplitView<T, N>, T, N> {
+  using Lowered = Value<T>;
+  using ReadOnlyExpression<SplitView, T, N>::operator=;
+  static constexpr int rank = N;
+  static constexpr int parameter_count = 1;
+  static constexpr int node_count = 1;
+  static constexpr bool is_split = true;
+
+  SplitLeaf<T, N> leaf;
+
+  static constexpr Value<T> lower(const Cursor& cursor, const auto& scope) {
+    return SplitLeaf<T, N>::lower(cursor, scope);
+  }
+
+  void bind(Call& call, Axes& shape) const { leaf.bind(call, shape); }
+  void for_each_operand(const auto& visit) const { visit(leaf); }
+  [[nodiscard]] IndexedSplitLeaf<T, N> by_index() const { return leaf.by_index(); }
+
+  template <int M, class Change>
+  [[nodiscard]] SplitView<T, M> viewed(const Axes& shape, const Change& change) const {
+    return leaf.template viewed<M>(shape, change);
+  }
 };
 
 // For computed indices. It gathers from this rank's rows alone, so that clamping keeps idle instances within them.

@@ -23,7 +23,7 @@ namespace mpi {
 /// Every rank constructs, copies, assigns, exchanges, fills and collects it, in the same order. The other members
 /// concern this rank alone, and so does destruction, which may follow MPI_Finalize.
 template <class T, int N = 1>
-class Stream : public Expression<T, N>, public detail::LiftedOperators<Stream<T, N>, T> {
+class Stream : public detail::LazyArray<Stream<T, N>, T, N> {
   static_assert(Storable<T>,
                 "streamdsl: a stream's elements are scalars, Vecs, enums, or arrays and structs of them, of up to 4096 "
                 "bytes; declare a struct with STREAMDSL_STRUCT, or adapt it to Boost.Hana");
@@ -54,7 +54,7 @@ class Stream : public Expression<T, N>, public detail::LiftedOperators<Stream<T,
   }
 
   /// A deep copy, halos included.
-  Stream(const Stream& other) : Expression<T, N>(), detail::LiftedOperators<Stream, T>() {
+  Stream(const Stream& other) : detail::LazyArray<Stream, T, N>() {
     if (const Slab& from = other.slab_; from.layout.communicator) {
       owner_ = detail::mpi::construct(from.layout, from.shape(), sizeof(T), other.device(),
                                       [&](const Slab& to) { detail::copy_whole(to.with_halo(), from.with_halo()); });
