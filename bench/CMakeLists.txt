@@ -27,9 +27,9 @@ target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_harness)
 target_precompile_headers(streamdsl_bench PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<streamdsl/streamdsl.hpp$<ANGLE-R>>)
 # Otherwise errno keeps the peer's simd loop over std::sqrt scalar.
 set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno SKIP_PRECOMPILE_HEADERS ON)
-# Like the library, this peer takes the widest vectors that there are.
+# Like the library, these peers take the widest vectors that there are.
 set(libmvec_options -ffast-math $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mprefer-vector-width=512>)
-set_source_files_properties(workloads/black_scholes_libmvec.cpp
+set_source_files_properties(workloads/along_libmvec.cpp workloads/black_scholes_libmvec.cpp
                             PROPERTIES COMPILE_OPTIONS "${libmvec_options}" SKIP_PRECOMPILE_HEADERS ON)
 
 # These workloads time the examples' own code.

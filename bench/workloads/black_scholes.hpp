@@ -7,11 +7,7 @@
 #include "harness/data.hpp"
 #include "harness/sweep.hpp"
 #include "harness/trial.hpp"
-
-// glibc has had a vector erf since 2.35, and only g++ calls it.
-#if defined(__x86_64__) && !defined(__clang__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
-#define BENCH_HAS_LIBMVEC
-#endif
+#include "workloads/libmvec.hpp"
 
 namespace bench {
 
