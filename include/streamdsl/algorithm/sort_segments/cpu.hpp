@@ -4,6 +4,9 @@
 #include "streamdsl/algorithm/sort/cpu.hpp"
 
 namespace streamdsl::detail::cpu {
+namespace tuning {
+inline constexpr std::int64_t counted_segment = 64;  // Up to here, comparing all pairs beats a pass over the buckets.
+}  // namespace tuning
 
 struct SegmentList {
   const std::int32_t* bounds;  // Null for rows.
@@ -29,6 +32,28 @@ struct SegmentList {
   }
 };
 
+// Each pair that is out of order moves its two keys by one place. No branch depends on the keys.
+template <class Items>
+void sort_by_counting(const Items& items) {
+  typename Items::Word keys[tuning::counted_segment];
+  typename Items::Word ranks[tuning::counted_segment];
+  int places[tuning::counted_segment];
+  for (int item = 0; item < items.count; ++item) {
+    keys[item] = items.keys[item];
+    ranks[item] = Items::rank_of(keys[item]);
+    int place = item;
+    for (int earlier = 0; earlier < item; ++earlier) {
+      const int swaps = ranks[earlier] > ranks[item] ? 1 : 0;
+      places[earlier] += swaps;
+      place -= swaps;
+    }
+    places[item] = place;
+  }
+  for (int item = 0; item < items.count; ++item) {
+    items.keys[places[item]] = keys[item];
+  }
+}
+
 template <Scalar Key>
 void sort_segments(Backend& backend, const Written& keys, const Written& bounds, std::int64_t row_length,
                    Type /*key*/) {
@@ -41,8 +66,10 @@ void sort_segments(Backend& backend, const Written& keys, const Written& bounds,
   const auto sort_if = [&](bool is_large, std::int64_t number, std::int64_t spare_start) {
     const std::int64_t first = segments.bound(number);
     const std::int64_t length = segments.bound(number + 1) - first;
-    if (length > 1 && (length >= large) == is_large) {
-      const Items items{host_pointer<typename Items::Word>(keys.region.address) + first, nullptr, length};
+    const Items items{host_pointer<typename Items::Word>(keys.region.address) + first, nullptr, length};
+    if (length <= tuning::counted_segment && !is_large) {
+      sort_by_counting(items);
+    } else if ((length >= large) == is_large) {
       const Items other{host_pointer<typename Items::Word>(spare->address()) + spare_start, nullptr, length};
       SortRange<Key, 0, SortOrder::ascending>{items, other, true}.sort_in_parallel();
     }
@@ -51,7 +78,8 @@ void sort_segments(Backend& backend, const Written& keys, const Written& bounds,
   const Schedule schedule{size, size >= tuning::parallel_elements / 4, true};
   in_parallel(schedule, [&](std::int64_t first, std::int64_t last, std::byte* /*scratch*/) {
     const std::int64_t start = segments.first_from(first);
-    for (std::int64_t number = start, end = segments.first_from(last); number < end; ++number) {
+    const std::int64_t end = segments.first_from(last);
+    for (std::int64_t number = start; number < end; ++number) {
       sort_if(false, number, segments.bound(start));
     }
   });

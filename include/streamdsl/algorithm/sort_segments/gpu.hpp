@@ -32,9 +32,9 @@ class SegmentSorter {
 
  private:
   static constexpr Skeleton find_firsts{"find_firsts"};
-  static constexpr Skeleton sort_short{"sort_short", Skeleton::Loops::short_ones};
-  static constexpr Skeleton count_pieces{"count_pieces", Skeleton::Loops::short_ones};
-  static constexpr Skeleton move_pieces{"move_pieces", Skeleton::Loops::short_ones};
+  static constexpr Skeleton sort_short{"sort_short"};
+  static constexpr Skeleton count_pieces{"count_pieces"};
+  static constexpr Skeleton move_pieces{"move_pieces"};
   static constexpr std::int64_t digits = 256;
   static constexpr std::int64_t crew = 16;
   static constexpr std::int64_t crew_bytes = 4 * digits;
@@ -100,13 +100,13 @@ class SegmentSorter {
     module.parameters(
         {"keys", "sorted_keys", "counts", "bounds", "firsts"},
         {"first", "segments", "row_length", "step", "windows", "longest_short", "shortest_piece", "shift"});
+    module.constant("ITEMS", skeleton == find_firsts ? 1 : skeleton == sort_short ? short_items_ : pass_items_);
     module.include(file, has_bounds() ? "bounds" : "rows");
     if (skeleton != find_firsts) {
       write_sort_keys(module, key_, SortOrder::ascending);
-      module.constant("ROOM", room_);
-      module.constant("ITEMS", items_);
     }
     if (skeleton == count_pieces || skeleton == move_pieces) {
+      module.has_loops = true;
       module.include(file, "pieces");
     }
     if (skeleton == move_pieces) {
@@ -128,13 +128,13 @@ class SegmentSorter {
   Window firsts_;
   const glsl::Target& target_ = runtime_.target();
   std::int64_t key_bytes_ = most(4, size_of(key_));
-  // Each key of a short segment is held twice, beside one word.
-  std::int64_t room_ =
-      floor_power_of_two(least(target_.tuning.segment_room, (target_.shared_bytes - 4) / (2 * key_bytes_ + 4)));
-  std::int64_t short_threads_ = glsl::fitting_threads(target_, least(room_, target_.tuning.segment_threads), 1);
+  std::int64_t short_items_ = target_.tuning.segment_items;
+  std::int64_t short_threads_ =
+      glsl::fitting_threads(target_, target_.tuning.segment_threads, short_items_* key_bytes_ + 1);
+  std::int64_t room_ = short_threads_ * short_items_;
   // The crews' counts take half of the shared memory at most, and a few smaller tables 2 KiB.
   std::int64_t pass_threads_ = glsl::fitting_threads(target_, digits, 2 * crew_bytes / crew);
-  std::int64_t items_ =
+  std::int64_t pass_items_ =
       least(target_.tuning.segment_key_bytes, (target_.shared_bytes - 2048) / pass_threads_ - crew_bytes / crew) /
       key_bytes_;
   std::int64_t longest_short_ = has_bounds() ? room_ / 2 : room_;

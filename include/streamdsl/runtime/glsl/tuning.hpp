@@ -88,7 +88,7 @@ struct Tuning {
   int accumulate_groups = 4096;
   int accumulate_items = 256;  // At most.
 
-  int segment_room = 4096;  // Keys of short segments that a group sorts at once.
+  int segment_items = 8;  // Of short segments.
   int segment_threads = 512;
   int segment_key_bytes = 80;  // In a pass over long segments.
   int segment_pieces = 4096;   // That long segments are cut into, unless they are shorter than such a piece.
