@@ -67,7 +67,8 @@ Verdict agrees(const Twin<X>& both) {
   if (both.lazy.shape() != braced<sd::Shape<Twin<X>::rank>, Twin<X>::rank>(both.model.shape)) {
     return {"the shapes differ"};
   }
-  return same(both.lazy.to_vector(), both.model.values);
+  const auto values = both.lazy.to_vector();
+  return same(values, decltype(values)(both.model.values.begin(), both.model.values.end()));
 }
 
 // Where an edge leads an index, or -1 for a zero.
@@ -249,6 +250,19 @@ class Dice {
                     p[axis.number] -= model->shape[axis.number];
                   }
                   return after.model(p);
+                }));
+  }
+
+  auto summed(const auto& x) {
+    const Axis axis = choose_axis(x.rank);
+    Place shape = x.model.shape;
+    shape[axis.number] = 1;
+    return twin(sd::sum_along(x.lazy, axis.name), Model::from(shape, [&](Place p) {
+                  int total = 0;
+                  for (; p[axis.number] < x.model.shape[axis.number]; ++p[axis.number]) {
+                    total += x.model(p);
+                  }
+                  return total;
                 }));
   }
 

@@ -36,7 +36,14 @@ TEST_CASE("random takes and concatenations agree with the model, also where they
 TEST_CASE("the nodes that move elements nest in each other", "[arrays]") {
   check_chain([](auto& dice) {
     const auto moved = dice.shifted(dice.template reshaped<3>(dice.concatenated(dice.template view<2>(dice.shape(2)))));
-    return dice.plus_indices(dice.viewed(dice.taken(moved)));
+    return dice.viewed(dice.taken(moved));
+  });
+}
+
+TEST_CASE("a reduction along an axis reads moved elements, and is moved itself", "[arrays]") {
+  check_chain([](auto& dice) {
+    const auto sums = dice.summed(dice.concatenated(dice.template view<2>(dice.shape(2))));
+    return dice.shifted(dice.viewed(dice.template plus_view<1>(sums)));
   });
 }
 
