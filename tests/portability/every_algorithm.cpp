@@ -125,6 +125,8 @@ void use_expressions() {
   };
   fuse("x * y + x", x * y + x);
   fuse("exp(x) / y", sd::exp(x) / y);
+  const auto moved = sd::concatenate(0, sd::shifted(x, {1}, sd::Edge::zero), sd::take(y, counts, 0));
+  run("sum", "moved elements", [&] { static_cast<void>(sd::sum(moved.reshaped(sd::Shape{2, length}).transposed())); });
 }
 
 constexpr auto push_twice = sd::kernel([](sd::In<float> x, sd::Push<float> out) {
