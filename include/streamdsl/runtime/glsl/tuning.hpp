@@ -117,7 +117,9 @@ inline constexpr Tuning tunings[] = {
      .sort_few_spans = 8,
      .sort_count_threads = 64,
      .sort_items = 48,
-     .sort_spans = 256},
+     .sort_spans = 256,
+     .segment_items = 2,
+     .segment_key_bytes = 16},
     // AMD
     {.vendor = 0x1002, .subgroup_size = 32, .sort_items = 24, .spares_registers = true},
     // Intel. A subgroup's threads share 4 KiB of registers, which leaves each of 32 too few.
