@@ -95,7 +95,7 @@ void run_thread() {
     const uint begin = bound(index);
     const uint end = bound(index + 1u);
     const Element piece = tile[max(end - first, 1u) - 1u];
-    store_element(args.results, index, begin == end ? FIRST : HAS_INIT && begin >= first ? combine(FIRST, piece) : piece);
+    store_element(args.results, index, begin == end ? FIRST : args.has_init != 0u && begin >= first ? combine(FIRST, piece) : piece);
   }
 }
 
@@ -110,6 +110,6 @@ void run_thread() {
   const Element piece = load_element(args.results, segment);
   if (low != 0u && low != split(number + 1u) && bound(segment) < first) {
     const Element total = bound(low) == first ? carry : combine(carry, piece);
-    store_element(args.results, segment, HAS_INIT ? combine(FIRST, total) : total);
+    store_element(args.results, segment, args.has_init != 0u ? combine(FIRST, total) : total);
   }
 }

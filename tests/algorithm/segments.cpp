@@ -237,6 +237,24 @@ TEST_CASE("segmented folds take views with gaps, and run in a graph", "[segments
   CHECK(holds(cube, {0, 0, 0, 9, 3, 9, 18, 4, 18, 27, 6, 27}));
 }
 
+TEST_CASE("an operator is tried within segments, and only there", "[segments]") {
+  // Associative unless the right operand is negative, which at first only a run of one element is.
+  constexpr auto add_unless_negative = [](auto a, auto b) { return sd::select(b < 0, a * b, a + b); };
+  const sd::Stream<int> keys{0, 0, 0, 1, 2, 2, 2};
+  sd::Stream<int> x{1, 2, 3, -9, 4, 5, 6};
+  CHECK(holds(sd::reduce_by_key(keys, x, add_unless_negative).second, {6, -9, 15}));
+  sd::Stream<int> out(7);
+  sd::inclusive_scan_by_key(out, keys, x, 1, add_unless_negative);
+  CHECK(holds(out, {2, 4, 7, -9, 5, 10, 16}));
+
+  x.upload({1, 2, 3, 9, 4, 5, -6});
+  CHECK_REFUSED(invalid_argument, "reduce_by_key ... not associative", sd::reduce_by_key(keys, x, add_unless_negative));
+  sd::inclusive_scan_by_key(out, keys, x, 1, add_unless_negative);
+  CHECK_REFUSED(invalid_argument, "inclusive_scan_by_key ... not associative", out.to_vector());
+  sd::reduce_segments(out.domain(0, 1), x, sd::Stream<int>{1, 4}, 1, add_unless_negative);
+  CHECK(holds(out.domain(0, 1), {15}));
+}
+
 TEST_CASE("segmented folds refuse bad shapes, axes and overlaps, and change nothing", "[segments]") {
   constexpr std::plus<> add;
   const sd::Stream<int> keys{1, 1, 2};

@@ -89,6 +89,14 @@ TEST_CASE("scans keep the order, fold the initial value in once, and work in pla
   CHECK(has_part_of(stream, expected));
 }
 
+TEST_CASE("a scan goes along the rows of a split stream, and not across them", "[mpi]") {
+  sd::mpi::Stream<int, 2> table(everyone(), sd::Shape{7, 3});
+  sd::inclusive_scan(table, sd::indices(table.shape(), 0), 100, std::plus<>{}, -1);
+  CHECK_REFUSED(invalid_argument, "exclusive_scan: axis 0 ... is split",
+                sd::exclusive_scan(table, table, 0, std::plus<>{}, 0));
+  CHECK(has_part_of(table, tabulate(7, 3, [](int row, int column) { return 100 + row * (column + 1); })));
+}
+
 TEST_CASE("a scan fuses an expression that counts through the whole stream", "[mpi]") {
   sd::mpi::Stream<std::int64_t> out(everyone(), 70'001);
   sd::inclusive_scan(out, sd::iota(70'001), 0, std::plus<>{});

@@ -56,6 +56,23 @@ class Fold {
     run_scan<Result, Bound::code, false>(name_, out_->local(), source_->launch(), bound_->info(), inclusive, in_place_);
   }
 
+  // The ranks only agree that the call is sound.
+  template <Storable Result, class Init>
+  void scan_own_rows(const Init& init, const Operator& op, bool inclusive, int axis) {
+    agreement_.attempt([&] {
+      refuse_while_recording(name_);
+      if (axis == 0) {
+        fail(ErrorCode::invalid_argument, {name_,
+                                           ": axis 0 of an mpi::Stream is split over the ranks; scan along another "
+                                           "axis, or use local() for this rank's rows"});
+      }
+      bound_.emplace(name_, init, op);
+      bind_source();
+    });
+    agreement_.reach();
+    scan_along<Result>(name_, out_->local(), *source_, *bound_, inclusive, axis);
+  }
+
  private:
   using Bound = BoundOperator<T, Operator>;
   static constexpr bool needs_trial = Bound::needs_trial;
@@ -188,17 +205,24 @@ struct RowsAlong<X> {
 
 template <Split Output>
 struct ScanInto<Output> {
+  using T = ElementOf<Output>;
+  static constexpr bool writable = requires(Output & out) { slab_of(out); };
+  static_assert(writable, "streamdsl: an algorithm writes to a stream or a view, and not a const one");
+
   template <Lazy X, class Init, class Operator>
   static void run(const char* name, Output& out, const X& x, const Init& init, const Operator& op, bool inclusive) {
-    constexpr bool writable = requires {
-      slab_of(out);
-    };
-    static_assert(writable, "streamdsl: an algorithm writes to a stream or a view, and not a const one");
     check_flat<Output>();
     check_flat<X>();
     if constexpr (writable) {
-      using T = ElementOf<Output>;
       mpi::Fold<Widened<T>, X, Operator>(name, x, &slab_of(out)).template scan<T>(init, op, inclusive);
+    }
+  }
+
+  template <Lazy X, class Init, class Operator>
+  static void run_along(const char* name, Output& out, const X& x, const Init& init, const Operator& op, bool inclusive,
+                        int axis) {
+    if constexpr (writable) {
+      mpi::Fold<Widened<T>, X, Operator>(name, x, &slab_of(out)).template scan_own_rows<T>(init, op, inclusive, axis);
     }
   }
 };

@@ -27,7 +27,7 @@ class SegmentReducer {
   static constexpr std::int64_t threads = 64;  // In a pass with one for each tile. Small groups spread over the device.
 
   STREAMDSL_DETAIL_COLD static void write_section(glsl::Module& module, const char* name) {
-    module.parameters({"bounds", "splits"}, {"last_bound", "tiles", "first_tile"});
+    module.parameters({"bounds", "splits"}, {"last_bound", "tiles", "first_tile", "has_init"});
     module.include(glsl::embedded::scan, "words");
     module.include(glsl::embedded::reduce_segments, "bounds");
     module.include(glsl::embedded::reduce_segments, name);
@@ -52,18 +52,15 @@ class SegmentReducer {
 
   STREAMDSL_DETAIL_COLD void finish() const {
     constexpr Skeleton skeleton("finish_segments");
-    const bool has_init = op_.init != nullptr;
-    const Pipeline& shader =
-        Variant{runtime_, skeleton, nullptr, &op_, has_init}.pipeline(threads, [&](glsl::Module& module) {
-          const ir::Resource& element = op_.kernel->program->resources[0];
-          write_element(module, element);
-          write_operator(module, *op_.kernel->program);
-          write_initial_value(module, element);
-          module.flag("HAS_INIT", has_init);
-          module.constant("TILE", tiles_.tile());
-          module.parameters({"results", "statuses"});
-          write_section(module, "finish");
-        });
+    const Pipeline& shader = Variant{runtime_, skeleton, nullptr, &op_}.pipeline(threads, [&](glsl::Module& module) {
+      const ir::Resource& element = op_.kernel->program->resources[0];
+      write_element(module, element);
+      write_operator(module, *op_.kernel->program);
+      write_initial_value(module, element);
+      module.constant("TILE", tiles_.tile());
+      module.parameters({"results", "statuses"});
+      write_section(module, "finish");
+    });
     run(shader, nullptr, divide_up(tails_.count, threads),
         {reading(bounds_), reading(*splits_), reading(*tails_.values), writing(out_)});
   }
@@ -78,6 +75,7 @@ class SegmentReducer {
                                  {"results", out_.address},
                                  {"statuses", tails_.values->address()},
                                  {"tail_heads", tails_.heads->address()},
+                                 {"has_init", op_.init != nullptr},
                                  {"first_tile", first}};
       Binding{runtime_, source, whole_box(source_.extents), 0, &op_}.dispatch(shader, count, passed, touched);
     });

@@ -3,11 +3,12 @@
 
 #include <utility>
 
+#include "streamdsl/algorithm/bounds/bounds.hpp"
 #include "streamdsl/algorithm/filter/filter.hpp"
 #include "streamdsl/algorithm/reduce_segments/loops.hpp"
 #include "streamdsl/algorithm/scan_segments/operands.hpp"
 #include "streamdsl/algorithm/sort_segments/bounds.hpp"
-#include "streamdsl/algorithm/trial/trial.hpp"
+#include "streamdsl/expr/sequence.hpp"
 
 namespace streamdsl {
 namespace detail {
@@ -23,6 +24,27 @@ inline void check_offset_count(const char* name, std::int64_t segments, std::int
   }
 }
 
+struct LiesInsideSegment {
+  constexpr auto operator()(const auto& below, const auto& up_to, const auto& bound_count) const {
+    return below == up_to && below != 0 && below != bound_count;
+  }
+};
+
+struct JoinsByBounds {
+  auto operator()(const auto& bounds, std::integral auto count) const {
+    const auto positions = streamdsl::iota(count);
+    return streamdsl::map(LiesInsideSegment{}, streamdsl::lower_bound(bounds, positions),
+                          streamdsl::upper_bound(bounds, positions), static_cast<std::int32_t>(bounds.size()));
+  }
+};
+
+// A trial's verdict arrives with the results.
+inline void await_verdict(Window totals) {
+  std::byte first[max_element_size];
+  totals.region.extents[0] = 1;
+  totals.download(first);
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
 
 // The bounds are int32, rise, and lie within the source. They are one more than the dense totals, which are some. With
@@ -31,16 +53,11 @@ template <Storable T, class Operator>
 void fold_segments(const char* name, const Window& totals, const Launch& source, const Window& bounds,
                    const BoundOperator<T, Operator>& op) {
   using Bound = BoundOperator<T, Operator>;
-  const OperatorInfo info = op.info();
-  const Written out(totals);
-  const Written read(bounds, Use::reads);
-  const Primitive primitive("reduce_segments", cpu::reduce_segments<T, Bound::code>,
-                            STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_segments), source, info, out, read);
-  if (source.extents[0] == 0) {
-    totals.backend()->run(primitive);
-  } else {
-    run_fold<Bound::needs_trial>(*totals.backend(), primitive, {name, source, info, source.extents});
-  }
+  run_segmented_fold<Bound::needs_trial>(
+      *totals.backend(),
+      {"reduce_segments", cpu::reduce_segments<T, Bound::code>, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_segments),
+       source, op.info(), totals, Written(bounds, Use::reads)},
+      name, JoinsByBounds{}, View<const std::int32_t>(bounds), source.extents[0]);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
@@ -91,6 +108,9 @@ template <Lazy Keys, class X, class Operator>
     const detail::Window totals = allocate_window(source.backend(), sizeof(T), window_of(results.first).region.extents);
     if (source.size() != 0) {
       detail::fold_segments(name, totals, source.launch(), bounds, bound);
+      if (bound.needs_trial) {
+        detail::await_verdict(totals);
+      }
     }
     replaceable_window_of(results.second) = totals;
   }

@@ -5,6 +5,7 @@
 #include "streamdsl/algorithm/scan/scan.hpp"
 #include "streamdsl/algorithm/scan_segments/loops.hpp"
 #include "streamdsl/algorithm/scan_segments/operands.hpp"
+#include "streamdsl/expr/shifted.hpp"
 
 namespace streamdsl {
 namespace detail {
@@ -12,6 +13,12 @@ namespace vulkan {
 void scan_by_key(Runtime& runtime, const Launch& source, const OperatorInfo& op, const Launch& keys,
                  const OperatorInfo& starts_run, const Written& out, bool inclusive);
 }  // namespace vulkan
+
+struct JoinsByKey {
+  auto operator()(const auto& keys) const {
+    return !streamdsl::map(KeysDiffer{}, keys, streamdsl::shifted(keys, {-1}));
+  }
+};
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -32,11 +39,11 @@ void scan_by_key(const char* name, const Window& out, const Keys& k, const X& x,
   source.check_overlaps(out.region, InPlace::allowed);
   fold_onto<T>(name, out, [&](const Window& totals) {
     const DenseOutput<Widened<T>> dense(totals);
-    run_fold<Bound::needs_trial>(
+    run_segmented_fold<Bound::needs_trial>(
         source.backend(),
         {"scan_by_key", cpu::scan_by_key<Widened<T>, Bound::code>, STREAMDSL_DETAIL_GPU_METHOD(vulkan::scan_by_key),
          source.launch(), bound.info(), keys.launch(), starts_run.info(), dense.window(), inclusive},
-        {name, source.launch(), bound.info(), source.launch().extents});
+        name, JoinsByKey{}, k);
     dense.finish();
   });
 }

@@ -46,12 +46,10 @@ class SegmentTiles {
   template <class Write>
   STREAMDSL_DETAIL_COLD const Pipeline& shader(const Skeleton& skeleton, const Launch* source,
                                                const Write& write) const {
-    const bool has_init = source != nullptr && op_.init != nullptr;
-    return Variant{runtime_, skeleton, source, &op_, has_init}.pipeline(tiling_.threads, [&](glsl::Module& module) {
+    return Variant{runtime_, skeleton, source, &op_}.pipeline(tiling_.threads, [&](glsl::Module& module) {
       write_tile(module, tiling_, element_, source != nullptr ? source->kernel : nullptr, *op_.kernel);
       write_operator(module, *op_.kernel->program);
       write_initial_value(module, element_);
-      module.flag("HAS_INIT", has_init);
       module.parameters({"tail_heads"});
       write_element_totals(module, element_, tiling_.subgroups);
       module.include(glsl::embedded::segments, "tails");
@@ -101,6 +99,7 @@ class SegmentTiles {
   STREAMDSL_DETAIL_COLD void run(const Skeleton& pass, const Job& job, const Tails* tails) const {
     const Pipeline& pipeline = shader(pass, job.source, [&](glsl::Module& module) {
       module.parameters({"marks"}, {"period", "marks_in_word", "last_word", "step", "carries", "inclusive"});
+      module.flag("HAS_INIT", job.source != nullptr);
       module.include(glsl::embedded::segments, "find_heads");
       module.include(glsl::embedded::segments, pass.name);
     });

@@ -1,8 +1,9 @@
-// The keys and values of a fold by key.
+// What the folds by segments share: keys and their values, and the trial of an operator.
 #pragma once
 
 #include "streamdsl/algorithm/common/initial_value.hpp"
 #include "streamdsl/algorithm/common/output.hpp"
+#include "streamdsl/algorithm/trial/trial.hpp"
 #include "streamdsl/expr/map.hpp"
 
 namespace streamdsl::detail {
@@ -40,4 +41,23 @@ auto for_each_key([[maybe_unused]] const char* name, [[maybe_unused]] const Keys
   }
 }
 
+inline namespace STREAMDSL_DETAIL_ISA {
+
+// As run_fold. `joins(operands...)` is the expression that says whether each element is in the segment of the one
+// before it. It is compiled only for a trial.
+template <bool NeedsTrial>
+void run_segmented_fold(Backend& backend, const Primitive& primitive, [[maybe_unused]] const char* name,
+                        [[maybe_unused]] const auto& joins, [[maybe_unused]] const auto&... operands) {
+  if constexpr (NeedsTrial) {
+    if (const Launch& source = *primitive.first<Launch>(); source.extents[0] != 0) {
+      const BoundSource<decltype(joins(operands...)), std::uint32_t> joined(name, joins(operands...), &backend);
+      run_on_trial(backend, primitive,
+                   {name, source, *primitive.first<OperatorInfo>(), source.extents, {}, nullptr, 0, &joined.launch()});
+      return;
+    }
+  }
+  backend.run(primitive);
+}
+
+}  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail

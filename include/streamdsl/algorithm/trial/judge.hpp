@@ -18,12 +18,12 @@ inline constexpr const char* not_associative =
     "elements first, and fold with an associative operator, as sd::count(x > 0) and sd::sum(x * x) do. To subtract, "
     "add -x";
 
-// It outlives the call. Its evidence is the sampled elements, and then any indices.
+// It outlives the call. Its evidence is the sampled elements, and then any indices or joins.
 template <class = void>
 class Judge final : public Flow {
  public:
   STREAMDSL_DETAIL_COLD Judge(const FoldOnTrial& fold, const FoldSample& sample)
-      : Flow(nullptr, 1), op_(fold.op), sample_(sample), places_(fold.places) {
+      : Flow(nullptr, 1), op_(fold.op), sample_(sample), places_(fold.places), has_joins_(fold.joins != nullptr) {
     code = ErrorCode::invalid_argument;
     call = fold.name;
   }
@@ -33,8 +33,9 @@ class Judge final : public Flow {
   }
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::string judge(const std::uint32_t* evidence) const override {
+    const std::uint32_t* const joins = has_joins_ ? evidence + element_words() : nullptr;
     const bool refuses = places_ != 0 ? refuses_scatter(evidence)
-                                      : cpu::RegroupingSearch(op_, sample_).finds_witness(evidence, op_.init);
+                                      : cpu::RegroupingSearch(op_, sample_, joins).finds_witness(evidence, op_.init);
     return refuses ? concat({call, ": ", not_associative}) : std::string();
   }
 
@@ -61,6 +62,7 @@ class Judge final : public Flow {
   SavedOperator op_;
   FoldSample sample_;
   std::int64_t places_;
+  bool has_joins_;
 };
 
 // Whatever becomes of the call, its pending work must not write into another call's evidence.
@@ -93,13 +95,14 @@ STREAMDSL_DETAIL_COLD void run_on_trial(Backend& backend, const Primitive& primi
   }
   const std::shared_ptr<Judge<Unused>> judge(new Judge<Unused>(fold, sample));
   Recorder* const recorder = recorder_for(backend);
+  const Launch* const words = fold.indices != nullptr ? fold.indices : fold.joins;
   const std::uint64_t bytes =
-      4 * (judge->element_words() + static_cast<std::uint64_t>(fold.indices != nullptr ? sample.count : 0));
+      4 * (judge->element_words() + static_cast<std::uint64_t>(words != nullptr ? sample.count : 0));
   Evidence evidence{
       backend, recorder != nullptr ? HostBuffer{backend.allocate(bytes), nullptr} : backend.allocate_on_host(bytes)};
   evidence.add(fold.source, sample, 0);
-  if (fold.indices != nullptr) {
-    evidence.add(*fold.indices, sample, judge->element_words());
+  if (words != nullptr) {
+    evidence.add(*words, sample, judge->element_words());
   }
   backend.run(primitive);
   HostBuffer taken = std::exchange(evidence.memory, {});

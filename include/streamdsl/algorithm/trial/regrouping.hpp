@@ -15,7 +15,10 @@ namespace streamdsl::detail::cpu {
 // is slow, to see whether rounding could explain it. The operator is not one that is known to commute.
 class RegroupingSearch {
  public:
-  STREAMDSL_DETAIL_COLD RegroupingSearch(const OperatorInfo& op, const FoldSample& sample) : op_(op), sample_(sample) {
+  // Any `joins` say which of the sampled elements are in the segment of the element before them.
+  STREAMDSL_DETAIL_COLD RegroupingSearch(const OperatorInfo& op, const FoldSample& sample,
+                                         const std::uint32_t* joins = nullptr)
+      : op_(op), sample_(sample), joins_(joins) {
     std::memset(scratch_.data(), 0, static_cast<std::size_t>(row_count * room_));
     write_leeway(row(leeways), element_);
     repeat_first(row(leeways));
@@ -35,7 +38,7 @@ class RegroupingSearch {
     const std::int64_t longest = has_gaps && !is_scalar() ? FoldSample::run_length : sample_.count;
     for (std::int64_t width = 1; width < least(longest, sample_.block_size); width *= 2) {
       const std::int64_t count = divide_up(sample_.count, width);
-      const std::int64_t starts = is_scalar() || has_several_blocks ? count - 1 : 1;
+      const std::int64_t starts = is_scalar() || has_several_blocks || joins_ != nullptr ? count - 1 : 1;
       if ((init != nullptr && has_witness({row(inits), items, items + size_, starts, width, true})) ||
           has_witness({items, items + size_, items + 2 * size_, count - 2, width, false})) {
         return true;
@@ -109,6 +112,13 @@ class RegroupingSearch {
     return look_different(element_, left, row(from_right, item), noise);
   }
 
+  [[nodiscard]] bool are_joined(std::int64_t start, std::int64_t reach) const {
+    while (reach != 0 && joins_[start + reach] != 0) {
+      --reach;
+    }
+    return reach == 0;
+  }
+
   // An operator need be associative only on what the fold gives it: neighbours within a block. But sparse data shows
   // nothing among neighbours. So elements that lie apart count too, where the operator has the mark of an accumulation:
   // it takes scalars, and treats the two sides differently.
@@ -119,6 +129,10 @@ class RegroupingSearch {
     const std::int64_t last = sample_.number_of(start + reach);
     if (first / sample_.block_size != last / sample_.block_size) {
       return false;
+    }
+    if (joins_ != nullptr) {
+      return last - first == reach && are_joined(start, reach) &&
+             (!triples.starts_from_init || is_scalar() || joins_[start] == 0);
     }
     if (last - first == reach && (!triples.starts_from_init || first % sample_.block_size == 0)) {
       return true;
@@ -162,6 +176,7 @@ class RegroupingSearch {
 
   const OperatorInfo& op_;
   const FoldSample& sample_;
+  const std::uint32_t* joins_;
   const ir::Resource& element_ = op_.kernel->program->resources[0];
   std::int64_t size_ = op_.element_size();
   std::int64_t room_ = room_for(sample_.count, size_);

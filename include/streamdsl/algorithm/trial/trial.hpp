@@ -15,6 +15,8 @@ struct FoldOnTrial {
   // A scatter's, as uint32, and how many places they may name.
   const Launch* indices = nullptr;
   std::int64_t places = 0;
+  // Of a fold by segments, as uint32: whether each element is in the segment of the one before it.
+  const Launch* joins = nullptr;
 };
 
 // A template, unlike other entries, since its classes have virtual functions: g++ would compile those in every file.
