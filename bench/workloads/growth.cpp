@@ -88,6 +88,29 @@ void sort(Run& run) {
   run.expect(sd::sum(scrambled(words)) == fingerprint);
 }
 
+void merge_sort(Run& run) {
+  Words words = run.noise(run.count());
+  const std::uint64_t fingerprint = sd::sum(scrambled(words));
+  const auto restore = [&] { words = run.noise(run.count()); };
+  const auto launch = [&] { sd::sort(words, [](auto left, auto right) { return left < right; }); };
+  run.measure(keys(run.count()), launch, restore);
+  run.expect_none(without_last(words) >= without_first(words));
+  run.expect(sd::sum(scrambled(words)) == fingerprint);
+}
+
+// Adds each word to the bin that it names, and checks the totals by weights.
+void scatter(Run& run) {
+  constexpr Word bins = 1 << 16;
+  const Words words = run.noise(run.count());
+  Words totals = run.zeros(bins);
+  const auto launch = [&] { sd::scatter(totals, words % bins, words, std::plus<>{}); };
+  run.measure(keys(run.count()), launch);
+  totals.fill(0);
+  launch();
+  run.expect(static_cast<Word>(sd::sum(totals * run.noise(bins))) ==
+             static_cast<Word>(sd::sum(words * scrambled(words % bins))));
+}
+
 // Each bin has a random weight, so a wrong count changes the weighted total.
 void histogram(Run& run) {
   constexpr Word bins = 256;
@@ -132,8 +155,13 @@ struct Growth {
 const Growth<scan> scan_growth{"growth_scan"};
 const Growth<filter> filter_growth{"growth_filter"};
 const Growth<sort> sort_growth{"growth_sort"};
+const Growth<scatter> scatter_growth{"growth_scatter"};
 const Growth<histogram> histogram_growth{"growth_histogram"};
 const Growth<reduce_into> reduce_into_growth{"growth_reduce_into"};
+
+// Ten times the keys take three or four more passes.
+const Workload merge_sort_growth("growth_merge_sort", at_size_over<merge_sort, 1>, sweep);
+const Peer shorter_merge_sort("growth_merge_sort", "a_tenth", at_size_over<merge_sort, 10>, anywhere, {.gpu = 0.8});
 
 }  // namespace
 }  // namespace bench
