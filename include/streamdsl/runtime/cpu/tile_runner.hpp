@@ -3,31 +3,12 @@
 
 #include "streamdsl/backend/tiling.hpp"
 #include "streamdsl/runtime/cpu/parallel.hpp"
-#include "streamdsl/runtime/cpu/staging.hpp"
+#include "streamdsl/runtime/cpu/stage_box.hpp"
 
 namespace streamdsl::detail::cpu {
 namespace tuning {
 inline constexpr std::int64_t tile_bytes = 32768;  // For all of a kernel's operands.
-inline constexpr std::int64_t shortest_run = 8;
 }  // namespace tuning
-
-// Copies between part of a stream and its packed twin, in the order in which the part lies in memory.
-[[gnu::noinline]] inline void stage_box(Direction direction, const Region& part, const Region& packed) {
-  Axes order = memory_order(part);
-  const int last = order.rank - 1;
-  for (int place = last - 1; place >= 0 && part.extents.values[order[last]] < tuning::shortest_run; --place) {
-    std::swap(order[place], order[last]);
-  }
-  const Region to = (direction == Direction::from_region ? packed : part).permuted(order);
-  const Region from = (direction == Direction::from_region ? part : packed).permuted(order);
-  const std::int64_t size = part.element_size;
-  Axes position = Axes::filled(order.rank, 0);
-  for (std::int64_t runs = to.size() / to.extents[last]; runs > 0; --runs) {
-    copy_run(host_pointer<std::byte>(to.address_of(position)), to.strides[last] * size,
-             host_pointer<std::byte>(from.address_of(position)), from.strides[last] * size, to.extents[last], size);
-    next_row(position, to.extents);
-  }
-}
 
 // A thread's scratch memory holds the kernel's own, a pointer for each parameter, and a tile of each operand. A kernel
 // that asks for its index runs on a tile's rows one by one, and any other on the whole tile at once.
