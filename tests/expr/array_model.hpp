@@ -143,7 +143,7 @@ class Dice {
   template <class X>
   auto viewed(const Twin<X>& x) {
     constexpr int rank = Twin<X>::rank;
-    Place order = counting<std::int64_t>(rank);
+    Place order = tabulate(rank, [](int axis) { return std::int64_t{axis}; });
     for (int axis = 1; axis < rank; ++axis) {
       std::swap(at(order, axis), at(order, between(0, 1) == 0 ? axis : between(0, axis)));
     }

@@ -159,7 +159,8 @@ inline namespace STREAMDSL_DETAIL_ISA {
 // An expression without streams goes to the device of the other arguments. The result is const so that it binds as a
 // const stream would.
 template <Lazy X, class... Arguments>
-const auto evaluated(const X& x, const Arguments&... arguments) {  // NOLINT(readability-const-return-type)
+// NOLINTNEXTLINE(readability-const-return-type)
+const Evaluated<ElementOf<X>, rank_of<X>> evaluated(const X& x, const Arguments&... arguments) {
   using T = ElementOf<X>;
   const NodeOf<X> root = to_node(x);
   CallOf<NodeOf<X>::parameter_count> call("kernel");

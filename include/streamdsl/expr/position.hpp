@@ -9,7 +9,7 @@ namespace streamdsl::detail {
 
 using AxisValues = Vec<std::int32_t, max_rank>;
 
-struct Position {
+struct Position {  // NOLINT(readability-identifier-naming): clang-tidy 14 sees the counter of the implicit copy.
   Value<std::int32_t> at[max_rank];
 };
 
