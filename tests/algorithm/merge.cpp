@@ -116,7 +116,7 @@ TEST_CASE("a comparator that is no order loses no key, and parts none from its v
     CAPTURE(share, count);
     const std::vector<unsigned> keys = random_elements<unsigned>(count, 1);
     sd::Stream<unsigned> key_stream(keys);
-    sd::Stream<std::int64_t> positions(counting<std::int64_t>(count));
+    sd::Stream<std::int64_t> positions(tabulate(count, [](int i) { return std::int64_t{i}; }));
     sd::sort_by_key(key_stream, positions, erratic(share));
     const std::vector<std::int64_t> moved = positions.to_vector();
     const std::vector<int> order(moved.begin(), moved.end());
