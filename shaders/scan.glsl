@@ -169,7 +169,7 @@ void run_thread() {
   const uint start = look_back();
   announce(RUNNING_TOTAL, merge(start, through));
   store_tile(start, min(kept_in_tile, args.capacity - min(start, args.capacity)));
-  if (HAS_POSITIONS) {
+  if (NEIGHBOURS && args.has_positions != 0u) {
     store_positions(start + through - bitCount(kept), kept);
   }
   if (gl_WorkGroupID.x == gl_NumWorkGroups.x - 1u && THREAD == THREADS - 1u) {

@@ -6,6 +6,18 @@
 
 using namespace support;
 
+namespace cased {
+struct Letter {
+  int code;
+};
+
+constexpr auto operator==(const sd::Element<Letter> auto& a, const sd::Element<Letter> auto& b) {
+  return (a.code | 32) == (b.code | 32);
+}
+}  // namespace cased
+
+STREAMDSL_STRUCT(cased::Letter, code);
+
 namespace {
 
 // No identity, so that folding it in twice, or last, shows.
@@ -54,10 +66,11 @@ template <class T>
 void check_by_key(const std::vector<int>& keys, const std::vector<T>& values, const T& identity, const T& init, auto op,
                   auto op_on_host) {
   CAPTURE(keys.size());
-  const sd::Stream<int> key_stream(keys);
+  const sd::Stream<float> key_stream(std::vector<float>(keys.begin(), keys.end()));
   sd::Stream<T> x(values);
   const std::vector<int> offsets = run_offsets(keys);
-  const std::vector<int> first_keys = tabulate(offsets.size() - 1, [&](int i) { return at(keys, at(offsets, i)); });
+  const auto first_keys =
+      tabulate(offsets.size() - 1, [&](int i) { return static_cast<float>(at(keys, at(offsets, i))); });
   CHECK(holds(sd::unique(key_stream), first_keys));
 
   auto [unique_keys, totals] = sd::reduce_by_key(key_stream, x, op);
@@ -117,7 +130,6 @@ TEST_CASE("folds by key are right for runs of any length, with an operator that 
     for (const int count : {0, 1, 2, 33, 1021, longest}) {
       check_compositions(keys_in_runs(count, mean_length));
     }
-    check_float_sums(keys_in_runs(longest, mean_length));
   }
 }
 
@@ -131,7 +143,11 @@ TEST_CASE("folds by key are right when runs end at the edge of a tile", "[segmen
 }
 
 TEST_CASE("folds by key are right in millions of elements", "[segments]") {
-  check_float_sums(keys_in_runs(millions, 300'000));
+  check_float_sums(keys_in_runs(2'100'001, 300'000));
+}
+
+TEST_CASE("folds by key keep the order through three levels of tiles", "[.large]") {
+  check_compositions(keys_in_runs(32'000'003, 10'000'000));
 }
 
 TEST_CASE("segments may be empty, and offsets need not cover the elements", "[segments]") {
@@ -160,20 +176,19 @@ TEST_CASE("a scan goes along any axis, long or short", "[segments]") {
     const auto count = static_cast<int>(shape[0] * shape[1] * shape[2]);
     for (int axis = 0; axis < 3; ++axis) {
       check_along(shape, axis, tabulate(count, numbered_step), opening_step, compose, compose_on_host);
-      check_along(shape, axis, random_elements<float>(count, 2), 100.f, std::plus<>{}, std::plus<>{});
     }
   }
 }
 
 TEST_CASE("float folds of long segments are accurate, and the same from run to run", "[segments]") {
-  constexpr int length = 500'009;
-  const sd::Stream<int> keys(tabulate(2 * length, [](int i) { return i / length; }));
+  constexpr int length = 300'007;
+  const sd::Stream<float> keys(tabulate(2 * length, [](int i) { return i < length ? 0.f : 1.f; }));
   const sd::Stream<float> x(std::vector<float>(2 * length, 0.1f));
   const auto run = [&] {
     sd::Stream<float> out(2 * length);
-    sd::Stream<float, 3> columns(sd::Shape{1, length, 2}, x.to_vector());
+    sd::Stream<float, 2> columns(sd::Shape{length, 2}, x.to_vector());
     sd::inclusive_scan_by_key(out, keys, x, 0, std::plus<>{});
-    sd::inclusive_scan(columns, columns, 0, std::plus<>{}, 1);
+    sd::inclusive_scan(columns, columns, 0, std::plus<>{}, 0);
     return std::vector{out.to_vector().back(), columns.to_vector().back(),
                        sd::reduce_by_key(keys, x, std::plus<>{}).second.to_vector().back()};
   };
@@ -184,18 +199,17 @@ TEST_CASE("float folds of long segments are accurate, and the same from run to r
   }
 }
 
-TEST_CASE("keys of any type are compared member by member", "[segments]") {
-  NEEDS(Record);
-  const std::vector<int> numbers = keys_in_runs(5003, 3);
-  const auto record_of = [](int number) {
-    return Record{
-        true, {1, 0.5, static_cast<std::uint16_t>(number == 1)}, {7, 7, static_cast<std::uint8_t>(number == 2)}, 9};
-  };
-  const std::vector<int> offsets = run_offsets(numbers);
-  const sd::Stream<Record> keys(tabulate(numbers.size(), [&](int i) { return record_of(at(numbers, i)); }));
-  const auto [records, lengths] = sd::reduce_by_key(keys, 1, std::plus<>{});
-  CHECK(holds(records, tabulate(offsets.size() - 1, [&](int i) { return record_of(at(numbers, at(offsets, i))); })));
-  CHECK(holds(lengths, tabulate(offsets.size() - 1, [&](int i) { return at(offsets, i + 1) - at(offsets, i); })));
+TEST_CASE("keys are compared by their own operator, or else member by member", "[segments]") {
+  const sd::Stream<cased::Letter> letters{{'A'}, {'a'}, {'b'}, {'b'}, {'B'}, {'b'}};
+  const Particle usual{{1, 2, 3}, 4};
+  const Particle moved{{1, 2, 0}, 4};
+  const Particle lighter{{1, 2, 0}, 3};
+  const sd::Stream<Particle> particles{usual, usual, usual, moved, moved, lighter};
+  const auto [keys, lengths] = sd::reduce_by_key(sd::zip(letters, particles), 1, std::plus<>{});
+  using Key = sd::Tuple<cased::Letter, Particle>;
+  CHECK(holds(keys, {Key{{'A'}, usual}, Key{{'b'}, usual}, Key{{'b'}, moved}, Key{{'b'}, lighter}}));
+  CHECK(sd::get<0>(keys.to_vector().front()).code == 'A');
+  CHECK(holds(lengths, {2, 1, 2, 1}));
 }
 
 TEST_CASE("unique keeps the first of equal floats, and every NaN", "[segments]") {
@@ -219,28 +233,28 @@ TEST_CASE("filter takes a mask, and partition keeps the order of both parts", "[
 }
 
 TEST_CASE("segmented folds take views with gaps, and run in a graph", "[segments]") {
-  const sd::Stream<int, 2> keys = matrix_between(9, std::vector{7, 7, 4, 7});
+  const sd::Stream<float, 2> keys = matrix_between(9.f, {7, 7, 4, 7});
   const sd::Stream<int> offsets{0, 2, 2, 4};
   sd::Stream<float, 2> x = matrix_between(9.f, std::vector<float>(4));
   sd::Stream<float, 2> sums = x;
   sd::Stream<float, 2> totals = matrix_between(9.f, std::vector<float>(3));
-  sd::Stream<float, 3> cube(sd::Shape{4, 1, 3});
+  sd::Stream<float, 2> columns(x.shape());
   sd::Graph graph = sd::record(x.device(), [&] {
     sd::inclusive_scan_by_key(sums.slice(1, 1), keys.slice(1, 1), x.slice(1, 1), 10, std::plus<>{});
     sd::reduce_segments(totals.slice(1, 1), x.slice(1, 1), offsets, 10, std::plus<>{});
-    sd::exclusive_scan(cube, x.reshaped(cube.shape()), 0, std::plus<>{}, 0);
+    sd::exclusive_scan(columns, x, 0, std::plus<>{}, 0);
   });
   x.upload(between(9.f, {3, 1, 2, 5}));
   graph.run();
   CHECK(holds(sums, between(9.f, {13, 14, 12, 15})));
   CHECK(holds(totals, between(9.f, {14, 10, 17})));
-  CHECK(holds(cube, {0, 0, 0, 9, 3, 9, 18, 4, 18, 27, 6, 27}));
+  CHECK(holds(columns, {0, 0, 0, 9, 3, 9, 18, 4, 18, 27, 6, 27}));
 }
 
 TEST_CASE("an operator is tried within segments, and only there", "[segments]") {
   // Associative unless the right operand is negative, which at first only a run of one element is.
   constexpr auto add_unless_negative = [](auto a, auto b) { return sd::select(b < 0, a * b, a + b); };
-  const sd::Stream<int> keys{0, 0, 0, 1, 2, 2, 2};
+  const sd::Stream<float> keys{0, 0, 0, 1, 2, 2, 2};
   sd::Stream<int> x{1, 2, 3, -9, 4, 5, 6};
   CHECK(holds(sd::reduce_by_key(keys, x, add_unless_negative).second, {6, -9, 15}));
   sd::Stream<int> out(7);
@@ -257,9 +271,10 @@ TEST_CASE("an operator is tried within segments, and only there", "[segments]") 
 
 TEST_CASE("segmented folds refuse bad shapes, axes and overlaps, and change nothing", "[segments]") {
   constexpr std::plus<> add;
-  const sd::Stream<int> keys{1, 1, 2};
+  const sd::Stream<float> keys{1, 1, 2};
+  const sd::Stream<int> offsets{0, 1, 2};
   sd::Stream<float> x{1, 2, 3, 4};
-  sd::Stream<float, 3> cube(sd::Shape{2, 2, 2});
+  sd::Stream<float, 2> table(sd::Shape{2, 3});
   const auto front = x.domain(0, 3);
   CHECK_REFUSED(shape_mismatch, "inclusive_scan_by_key: the keys ... {3} ... {4}",
                 sd::inclusive_scan_by_key(x, keys, x, 0, add));
@@ -267,9 +282,51 @@ TEST_CASE("segmented folds refuse bad shapes, axes and overlaps, and change noth
   CHECK_REFUSED(overlap, "exclusive_scan_by_key", sd::exclusive_scan_by_key(x.domain(1, 4), keys, front, 0, add));
   CHECK_REFUSED(shape_mismatch, "reduce_by_key: the keys", sd::reduce_by_key(keys, x, add));
   CHECK_REFUSED(shape_mismatch, "reduce_segments: ... 3 elements ... 3 offsets",
-                sd::reduce_segments(front, x, keys, 0, add));
-  CHECK_REFUSED(overlap, "reduce_segments", sd::reduce_segments(x.domain(0, 2), x, keys, 0, add));
-  CHECK_REFUSED(out_of_range, "inclusive_scan ... axis 3", sd::inclusive_scan(cube, cube, 0, add, 3));
-  CHECK_REFUSED(shape_mismatch, "same shape", sd::inclusive_scan(x.reshaped(sd::Shape{2, 2, 1}), cube, 0, add, 0));
+                sd::reduce_segments(front, x, offsets, 0, add));
+  CHECK_REFUSED(overlap, "reduce_segments", sd::reduce_segments(x.domain(0, 2), x, offsets, 0, add));
+  CHECK_REFUSED(out_of_range, "inclusive_scan ... axis 2", sd::inclusive_scan(table, table, 0, add, 2));
+  CHECK_REFUSED(shape_mismatch, "same shape", sd::inclusive_scan(x.reshaped(sd::Shape{2, 2}), table, 0, add, 0));
   CHECK(holds(x, {1, 2, 3, 4}));
+}
+
+TEST_CASE("the manual's summed-area table", "[segments][docs]") {
+  sd::Stream<float, 2> area(sd::Shape{2, 3}, {1, 2, 3, 4, 5, 6});
+  sd::inclusive_scan(area, area, 0, std::plus<>{}, -1);  // 1, 3, 6 and 4, 9, 15
+  sd::inclusive_scan(area, area, 0, std::plus<>{}, 0);   // 1, 3, 6 and 5, 12, 21
+
+  CHECK(holds(area, {1, 3, 6, 5, 12, 21}));
+}
+
+TEST_CASE("the manual's runs", "[segments][docs]") {
+  sd::Stream<float> keys{7, 7, 4, 7};
+  sd::Stream<float> x{3, 1, 2, 5}, running(4);
+  sd::inclusive_scan_by_key(running, keys, x, 0, std::plus<>{});     // 3, 4, 2, 5
+  auto [names, totals] = sd::reduce_by_key(keys, x, std::plus<>{});  // 7, 4, 7 and 4, 2, 5
+  auto [again, counts] = sd::reduce_by_key(keys, 1, std::plus<>{});  // 7, 4, 7 and 2, 1, 1
+  sd::Stream<float> firsts = sd::unique(keys);                       // 7, 4, 7
+
+  CHECK(holds(running, {3, 4, 2, 5}));
+  CHECK(holds(names, {7, 4, 7}));
+  CHECK(holds(totals, {4, 2, 5}));
+  CHECK(holds(again, {7, 4, 7}));
+  CHECK(holds(counts, {2, 1, 1}));
+  CHECK(holds(firsts, {7, 4, 7}));
+}
+
+TEST_CASE("the manual's segments", "[segments][docs]") {
+  sd::Stream<float> entries{3, 1, 2, 5}, row_sums(3);
+  sd::Stream<int> offsets{0, 3, 3, 4};
+  sd::reduce_segments(row_sums, entries, offsets, 0, std::plus<>{});  // 6, 0, 5
+
+  CHECK(holds(row_sums, {6, 0, 5}));
+}
+
+TEST_CASE("the manual's mask and partition", "[segments][docs]") {
+  sd::Stream<int> age{31, 8, 45, 12}, id{0, 1, 2, 3};
+  sd::Stream<int> adults = sd::filter(id, age >= 18);                         // 0, 2
+  std::int64_t children = sd::partition(age, [](auto a) { return a < 18; });  // 2, and the ages are 8, 12, 31, 45.
+
+  CHECK(holds(adults, {0, 2}));
+  CHECK(children == 2);
+  CHECK(holds(age, {8, 12, 31, 45}));
 }

@@ -8,8 +8,8 @@
 namespace streamdsl {
 namespace detail {
 
-// `copy` is the kernel that copies the results, which are the source's elements or their first members. `positions`
-// gets their int32 positions in a source of rank 1, and then the source's size.
+// `copy` is the kernel that copies the results, which are the source's elements or their first members. With a
+// predicate that compares neighbours, any `positions` get their int32 positions, and then the source's size.
 Window filter_on(Backend& backend, const Launch& source, const OperatorInfo& predicate, const KernelInfo& copy,
                  Window* positions);
 
@@ -65,9 +65,12 @@ requires Lazy<std::remove_cvref_t<Elements>> std::int64_t partition(Elements&& e
     using T = ElementOf<Elements>;
     const View<T> all = elements;
     const auto test = detail::test_of<T>(predicate);
-    const Stream<T> front = detail::filter<T>(name, all, detail::BoundPredicate(name, test).info());
+    const auto part = [&](bool passes) {
+      return detail::filter<T>(name, all, detail::BoundPredicate(name, detail::to_node(test == passes)).info());
+    };
+    const Stream<T> front = part(true);
     if (front.size() != 0 && front.size() != all.size()) {
-      const Stream<T> back = detail::filter<T>(name, all, detail::BoundPredicate(name, detail::to_node(!test)).info());
+      const Stream<T> back = part(false);
       detail::copy_window<T>(window_of(all.domain(0, front.size())), window_of(front));
       detail::copy_window<T>(window_of(all.domain(front.size(), all.size())), window_of(back));
     }

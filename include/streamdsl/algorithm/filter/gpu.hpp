@@ -24,9 +24,8 @@ STREAMDSL_DETAIL_COLD inline void write_tested_tile(glsl::Module& module, const 
   module.include(glsl::embedded::scan, "test_run");
 }
 
-STREAMDSL_DETAIL_COLD inline void write_filter(glsl::Module& module, const glsl::Tiling& tiling, bool has_positions) {
-  module.parameters({"kept", "positions"}, {"capacity"});
-  module.flag("HAS_POSITIONS", has_positions);
+STREAMDSL_DETAIL_COLD inline void write_filter(glsl::Module& module, const glsl::Tiling& tiling) {
+  module.parameters({"kept", "positions"}, {"capacity", "has_positions"});
   module.include(glsl::embedded::scan, "counts");
   write_group_scan(module, tiling.subgroups);
   module.include(glsl::embedded::scan, "total_of_kept");
@@ -44,14 +43,13 @@ STREAMDSL_DETAIL_ENTRY void filter(Runtime& runtime, const Launch& source, const
   if (source.extents.product() == 0) {
     return;
   }
-  const bool has_positions = positions.buffer != nullptr;
   const ir::Resource& result = copy->program->resources[0];
   const glsl::Tiling tiling(runtime.target(), source.kernel->program->resources[0]);
-  const std::uint64_t traits = 2 * word(result.field_count) + (has_positions ? 1 : 0);
+  const std::uint64_t traits = word(result.field_count);
   const Pipeline& shader =
       Variant{runtime, skeleton, &source, &predicate, traits}.pipeline(tiling.threads, [&](glsl::Module& module) {
         write_tested_tile(module, tiling, result, *source.kernel, predicate);
-        write_filter(module, tiling, has_positions);
+        write_filter(module, tiling);
       });
   const Boxes boxes = tiled_boxes(source.extents, tiling.tile(), longest_chain(runtime.target()));
   std::uint32_t kept = 0;
@@ -63,9 +61,13 @@ STREAMDSL_DETAIL_ENTRY void filter(Runtime& runtime, const Launch& source, const
     const Binding binding{runtime, &source, compares_neighbours(predicate) ? whole_box(source.extents) : box, 0,
                           &predicate};
     const std::int64_t tiles = divide_up(box.units.product(), tiling.tile());
-    const Parameters named = {
-        {"kept", readback.address()},      {"results", out.region.address}, {"positions", positions.region.address},
-        {"statuses", statuses->address()}, {"first_tile", first_tile},      {"capacity", out.region.size()}};
+    const Parameters named = {{"kept", readback.address()},
+                              {"results", out.region.address},
+                              {"positions", positions.region.address},
+                              {"has_positions", positions.buffer != nullptr},
+                              {"statuses", statuses->address()},
+                              {"first_tile", first_tile},
+                              {"capacity", out.region.size()}};
     binding.dispatch(
         shader, tiles, named,
         {writing(out.region), writing(positions.region), writing(*statuses), writing(readback.address(), sizeof kept)});

@@ -79,7 +79,11 @@ struct Scan {
   template <class Output, Lazy X, class Init = ElementOf<Output>, class Operator>
   void operator()(Output&& out, const X& x, const Init& init, const Operator& op) const {
     require_lasting<Output>();
-    ScanInto<Output>::run(name, out, x, init, op, Inclusive);
+    constexpr bool lacks_axis = rank_of<X> != 1 && rank_of<Output> != 1;
+    static_assert(!lacks_axis, "streamdsl: to scan along an axis, name it after the operator; or use flat()");
+    if constexpr (!lacks_axis) {
+      ScanInto<Output>::run(name, out, x, init, op, Inclusive);
+    }
   }
 
   template <class Output, Lazy X, class Init = ElementOf<Output>, class Operator>
