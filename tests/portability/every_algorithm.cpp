@@ -111,6 +111,17 @@ void use_comparators_and_atomics() {
   run("an unordered scatter", "float", [&] { sd::scatter(values, keys, 1, std::plus<>{}, sd::unordered); });
 }
 
+template <class T>
+void fold_segments(const char* type, auto op) {
+  const sd::Stream<int> keys(length);
+  sd::Stream<T> in(length);
+  sd::Stream<T, 2> table(sd::Shape{side, side});
+  run("a scan by key", type, [&] { sd::inclusive_scan_by_key(in, keys, in, T{}, op); });
+  run("a scan of columns", type, [&] { sd::inclusive_scan(table, table, T{}, op, 0); });
+  run("reduce_by_key", type, [&] { static_cast<void>(sd::reduce_by_key(keys, in, op)); });
+  run("unique", type, [&] { static_cast<void>(sd::unique(in)); });
+}
+
 void use_expressions() {
   const sd::Stream<float> x(length);
   const sd::Stream<float> y(length);
@@ -152,6 +163,8 @@ int main() {
   transpose<float>("float");
   transpose<support::Particle>("Particle");
   use_comparators_and_atomics();
+  fold_segments<float>("float", std::plus<>{});
+  fold_segments<sd::float4>("float4", std::plus<>{});
   use_expressions();
   sd::Stream<float> pushed;
   run("Push", "float", [&] { push_twice(sd::Stream<float>(length), pushed); });
