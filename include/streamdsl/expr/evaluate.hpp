@@ -16,7 +16,17 @@ struct ExpressionTracer {
   }
 };
 
+// Whether a tree of elementwise functions has a reduction along an axis among its leaves.
+template <class X>
+inline constexpr bool holds_reduction = false;
+template <class F, class... Nodes>
+inline constexpr bool holds_reduction<Apply<F, Nodes...>> = (holds_reduction<Nodes> || ...);
+
 inline namespace STREAMDSL_DETAIL_ISA {
+
+// Defined in algorithm/along/shortcut.hpp.
+template <Storable T, class Root>
+void offer_shortcut(Call& call, const Root& root);
 
 template <Storable T, int Rank, Node Root>
 inline constexpr const KernelInfo& expression_kernel =
@@ -34,6 +44,9 @@ void assign(const char* name, const Window& destination, const Root& root, Ownin
     call.add(destination);
     Axes shape;
     root.bind(call, shape);
+    if constexpr (holds_reduction<Root>) {
+      offer_shortcut<T>(call, root);
+    }
     run_assignment(call, expression_kernel<T, N, Root>, destination, shape, owner);
   }
 }

@@ -1,7 +1,7 @@
 // Reductions along an axis, as lazy expressions.
 #pragma once
 
-#include "streamdsl/algorithm/along/node.hpp"
+#include "streamdsl/algorithm/along/shortcut.hpp"
 #include "streamdsl/algorithm/extremes/extremes.hpp"
 
 namespace streamdsl {

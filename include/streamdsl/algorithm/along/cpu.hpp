@@ -6,8 +6,8 @@
 
 namespace streamdsl::detail::cpu {
 
-// A thread's scratch memory holds the kernels' own, the pointers that they take, a line of elements, and then lines for
-// each step's totals and for each parameter.
+// A thread's scratch memory holds the kernels' own, the pointers that they take, a line of elements, the lines that a
+// shortcut reads, and then lines for each step's totals and for each parameter.
 class RowFolder {
  public:
   STREAMDSL_DETAIL_COLD RowFolder(const Launch& launch, const Rows& rows)
@@ -26,7 +26,9 @@ class RowFolder {
     }
     take(own_bytes);
     elements_ = take(operands * pointer_bytes);
-    line_ = take(lines_.room(largest));
+    line_bytes_ = lines_.room(largest);
+    line_ = take(line_bytes_);
+    kept_ = take(program_.kept_step != RowOperand::none ? lines_.count() * line_bytes_ : 0);
     for (int number = 0; number < program_.steps.size; ++number) {
       totals_.push(take(lines_.room(size_of_result(program_.steps[number]))));
     }
@@ -71,6 +73,10 @@ class RowFolder {
     return reinterpret_cast<std::byte**>(scratch + tables_[parameter]);
   }
 
+  [[nodiscard]] std::byte* kept_line(std::int64_t line, std::byte* scratch) const {
+    return scratch + kept_ + line * line_bytes_;
+  }
+
   void run_block(const RowBlock& block, std::byte* scratch) const {
     for (int number = 0; number < program_.parameters.size; ++number) {
       if (const ir::Role role = program_.parameters[number].role; is_elementwise(role)) {
@@ -82,44 +88,48 @@ class RowFolder {
       const int output = program_.operand(step, 0).parameter;
       if (step.op != nullptr) {
         std::byte* const totals = scratch + totals_[number];
-        fold_step(step, block, totals, scratch);
+        fold_step(step, number == program_.kept_step, block, totals, scratch);
         if (output != RowOperand::none) {
-          lines_.store(streams_[output], block, 0, totals);
+          lines_.store(streams_[output], block, &totals);
         }
         lines_.spread(totals, size_of_result(step));
         continue;
       }
-      for (std::int64_t line = 0; line < (streams_[output].varies ? lines_.count() : 1); ++line) {
-        std::byte* const results = table(output, scratch)[line];
-        run_line(step, block, line, lines_.length(streams_[output], block, line), results, scratch);
-        lines_.store(streams_[output], block, line, results);
+      const LinedStream& results = streams_[output];
+      for (std::int64_t line = 0; line < lines_.count(results); ++line) {
+        run_line(step, block, line, lines_.length(results, block, line), table(output, scratch)[line], scratch);
       }
+      lines_.store(results, block, table(output, scratch));
     }
   }
 
   // Leaves the total of each of the block's rows in `totals`.
-  void fold_step(const RowStep& step, const RowBlock& block, std::byte* totals, std::byte* scratch) const {
+  void fold_step(const RowStep& step, bool is_kept, const RowBlock& block, std::byte* totals,
+                 std::byte* scratch) const {
     const OperatorInfo op{step.op, nullptr, nullptr};
     const std::int64_t size = op.element_size();
     const int copied =
         step.kernel->profile.copies && size != 1 ? program_.operand(step, 1).parameter : RowOperand::none;
-    std::int64_t filled = 0;
-    for (std::int64_t line = 0; line < lines_.count(); ++line) {
-      const std::int64_t count = lines_.length(block, line);
-      if (line == 0 || lines_.is_ragged(line)) {
-        run_line(step, block, line, count, totals + filled * size, scratch);
-        filled += count;
-      } else if (copied != RowOperand::none) {
-        run_packed(step.op->run_native, op, count, totals, totals, table(copied, scratch)[line]);
-      } else {
-        run_line(step, block, line, count, scratch + line_, scratch);
-        run_packed(step.op->run_native, op, count, totals, totals, scratch + line_);
+    const auto elements_of = [&](std::int64_t line, std::byte* spare) {
+      if (copied != RowOperand::none) {
+        return table(copied, scratch)[line];
       }
-    }
-    for (; filled > block.rows; filled = (filled + 1) / 2) {
-      // Native code writes whole vectors, so the odd one out must be the last.
-      filled % 2 == 0 ? run_packed(step.op->run_native, op, filled / 2, totals, totals, totals + filled / 2 * size)
-                      : halve(op, totals, filled);
+      std::byte* const elements = is_kept ? kept_line(line, scratch) : spare;
+      run_line(step, block, line, lines_.length(block, line), elements, scratch);
+      return elements;
+    };
+    if (lines_.is_abreast()) {
+      const std::byte* folded = elements_of(0, totals);
+      for (std::int64_t line = 1; line < lines_.count(); ++line) {
+        run_packed(step.op->run_native, op, block.rows, totals, folded, elements_of(line, scratch + line_));
+        folded = totals;
+      }
+      copy_bytes(totals, folded, folded != totals ? block.rows * size : 0);
+    } else {
+      for (std::int64_t line = 0; line < lines_.count(); ++line) {
+        fold_line(step, elements_of(line, scratch + line_), lines_.length(block, line), totals + line * size, scratch);
+      }
+      fold_line(step, totals, lines_.count(), totals, scratch);
     }
     if (step.init != RowOperand::none) {
       repeat(scratch + line_, host_pointer<std::byte>(launch_.arguments[step.init].address), size, block.rows);
@@ -127,22 +137,39 @@ class RowFolder {
     }
   }
 
+  void fold_line(const RowStep& step, const std::byte* elements, std::int64_t count, std::byte* total,
+                 std::byte* scratch) const {
+    const OperatorInfo op{step.op, nullptr, nullptr};
+    if (step.fold_line != nullptr) {
+      step.fold_line(op, elements, count, total);
+      return;
+    }
+    copy_bytes(scratch + line_, elements, count * op.element_size());
+    for (; count > 1; count = (count + 1) / 2) {
+      halve(op, scratch + line_, count);
+    }
+    copy_bytes(total, scratch + line_, op.element_size());
+  }
+
   void run_line(const RowStep& step, const RowBlock& block, std::int64_t line, std::int64_t count, std::byte* results,
                 std::byte* scratch) const {
-    const ir::Program& code = *step.kernel->program;
+    const bool is_short = step.op == nullptr && program_.kept_step != RowOperand::none;
+    const KernelInfo& kernel = is_short ? *program_.shortcut.root : *step.kernel;
+    const ir::Program& code = *kernel.program;
     auto** const elements = reinterpret_cast<std::byte**>(scratch + elements_);
     elements[0] = results;
     for (int number = 1; number < code.parameter_count; ++number) {
       const RowOperand& operand = program_.operand(step, number);
-      elements[number] = operand.step != RowOperand::none                 ? scratch + totals_[operand.step]
-                         : code.resources[number].role == ir::Role::input ? table(operand.parameter, scratch)[line]
-                                                                          : nullptr;
+      elements[number] = code.resources[number].role != ir::Role::input   ? nullptr
+                         : is_short && program_.shortcut.reads_at(number) ? kept_line(line, scratch)
+                         : operand.step != RowOperand::none               ? scratch + totals_[operand.step]
+                                                                          : table(operand.parameter, scratch)[line];
     }
     NativeCall call{arguments_.data + step.first_operand, elements, scratch};
     const int last = launch_.extents.rank - 1;
-    if (!step.kernel->profile.uses_index) {
+    if (!kernel.profile.uses_index) {
       call.counts[last] = static_cast<std::int32_t>(count);
-      step.kernel->run_native(call);
+      kernel.run_native(call);
       return;
     }
     lines_.for_each_run(block, line, count, [&](const Axes& position, std::int64_t run) {
@@ -150,7 +177,7 @@ class RowFolder {
         call.index[axis] = static_cast<std::int32_t>(launch_.begin[axis] + position[axis]);
       }
       call.counts[last] = static_cast<std::int32_t>(run);
-      step.kernel->run_native(call);
+      kernel.run_native(call);
       for (int number = 0; number < code.parameter_count; ++number) {
         elements[number] += elements[number] != nullptr ? run * code.resources[number].element_size : 0;
       }
@@ -163,11 +190,13 @@ class RowFolder {
   ir::List<LinedStream> streams_;
   ir::List<Region> arguments_;  // In the order of the operands, so that each step finds its own side by side.
   std::int64_t cost_ = 0;
+  std::int64_t line_bytes_ = 0;
 
   // Offsets in the scratch memory.
   std::int64_t scratch_bytes_ = 0;
   std::int64_t elements_ = 0;
   std::int64_t line_ = 0;
+  std::int64_t kept_ = 0;
   ir::List<std::int64_t> totals_;
   ir::List<std::int64_t> tables_;  // Of where each of a parameter's lines lies.
   ir::List<std::int64_t> rooms_;

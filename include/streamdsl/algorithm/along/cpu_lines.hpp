@@ -1,9 +1,10 @@
 // Cuts rows into blocks, and a block into lines: runs of elements that native code takes side by side.
 //
 // A long dense row is a block by itself, and its lines are its pieces. Other rows go abreast: line i has element i of
-// each of the block's rows. Either way, a fold combines whole lines, and one line serves as a total for all the others.
+// each of the block's rows. Either way, one line of totals serves beside all the others.
 #pragma once
 
+#include "streamdsl/algorithm/along/cpu_copies.hpp"
 #include "streamdsl/algorithm/common/cpu_reader.hpp"
 
 namespace streamdsl::detail::cpu {
@@ -11,25 +12,6 @@ namespace tuning {
 inline constexpr std::int64_t lone_row = 64;  // A shorter one does not pay for the last steps of its own fold.
 inline constexpr std::int64_t lone_indexed_row = 8;
 }  // namespace tuning
-
-// Writes `count` copies of an element, and may go on for a vector. The element may be the first of them.
-inline void repeat(std::byte* to, const std::byte* element, std::int64_t size, std::int64_t count) {
-  if (size != 4 && size != 8) {
-    for (std::int64_t item = 0; item < count; ++item) {
-      copy_bytes(to + item * size, element, size);
-    }
-    return;
-  }
-  std::uint32_t low = 0;
-  std::uint32_t high = 0;
-  std::memcpy(&low, element, 4);
-  std::memcpy(&high, element + size - 4, 4);
-  using Words [[gnu::vector_size(32)]] = std::uint32_t;
-  const Words words{low, high, low, high, low, high, low, high};
-  for (std::int64_t done = 0; done < count * size; done += std::int64_t{sizeof words}) {
-    std::memcpy(to + done, &words, sizeof words);
-  }
-}
 
 struct RowBlock {
   std::int64_t first = 0;
@@ -39,11 +21,11 @@ struct RowBlock {
 
 // An elementwise argument, with the rows' axis taken out.
 struct LinedStream {
-  Region starts;               // The first element of each row.
-  std::int64_t step = 0;       // From one element of a row to the next, in bytes.
-  bool varies = false;         // Otherwise its lines are all alike.
-  bool is_contiguous = false;  // Of the starts.
-  std::int64_t bytes = 0;      // Of scratch memory, for the lines that cannot be used where they lie.
+  Region starts;           // The first element of each row.
+  std::int64_t step = 0;   // From one element of a row to the next, in bytes.
+  bool varies = false;     // Otherwise its lines are all alike.
+  bool is_even = false;    // All the starts are equally far apart.
+  std::int64_t bytes = 0;  // Of scratch memory, for the lines that cannot be used where they lie.
 };
 
 class RowLines {
@@ -62,10 +44,12 @@ class RowLines {
     starts_ = without_single_axes(Region::dense(0, 1, extents_)).extents;
   }
 
+  [[nodiscard]] bool is_abreast() const { return is_abreast_; }
   [[nodiscard]] std::int64_t count() const { return count_; }
+  [[nodiscard]] std::int64_t count(const LinedStream& stream) const { return stream.varies ? count_ : 1; }
   [[nodiscard]] std::int64_t block_count() const { return is_abreast_ ? divide_up(row_count_, width_) : row_count_; }
-  // For one line, with a ragged one behind it.
-  [[nodiscard]] std::int64_t room(std::int64_t size) const { return room_for(width_ + tuning::widest_lanes, size); }
+  // For one line.
+  [[nodiscard]] std::int64_t room(std::int64_t size) const { return room_for(width_, size); }
 
   [[nodiscard]] RowBlock block(std::int64_t number) const {
     const std::int64_t first = is_abreast_ ? number * width_ : number;
@@ -73,10 +57,8 @@ class RowLines {
   }
 
   // The last few elements of a row, which do not fill a vector, are a line of their own.
-  [[nodiscard]] bool is_ragged(std::int64_t line) const { return !is_abreast_ && offset(line) == whole_; }
-
   [[nodiscard]] std::int64_t length(const RowBlock& block, std::int64_t line) const {
-    return is_abreast_ ? block.rows : is_ragged(line) ? length_ - whole_ : least(width_, whole_ - offset(line));
+    return is_abreast_ ? block.rows : offset(line) == whole_ ? length_ - whole_ : least(width_, whole_ - offset(line));
   }
 
   // An output that does not vary has one element for each row.
@@ -87,7 +69,11 @@ class RowLines {
   [[nodiscard]] STREAMDSL_DETAIL_COLD LinedStream cut(const Region& region) const {
     const std::int64_t step = region.strides[axis_] * region.element_size;
     const Region starts = without_single_axes(region);
-    return {starts, step, step != 0, starts.is_contiguous(), (step != 0 ? count_ : 1) * room(region.element_size)};
+    bool is_even = true;
+    for (int axis = 1; axis < starts_.rank; ++axis) {
+      is_even = is_even && starts.strides[axis - 1] == starts.strides[axis] * starts_[axis];
+    }
+    return {starts, step, step != 0, is_even, (step != 0 ? count_ : 1) * room(region.element_size)};
   }
 
   // Notes where native code finds each line. An input's are copied there if need be.
@@ -95,27 +81,39 @@ class RowLines {
             std::byte** table) const {
     const std::int64_t size = stream.starts.element_size;
     std::byte* const first = start_of(stream, block);
-    const bool is_packed = lies_packed(stream, block);
+    const std::int64_t spacing = spacing_in_line(stream, block);
+    const bool is_turned = can_turn(stream, block);
+    if (is_input && is_turned) {
+      transpose_words({spare, room(size)}, {first, spacing}, block.rows, length_);
+    }
     for (std::int64_t line = 0; line < count_; ++line) {
+      std::byte* const elements = first + offset(line) * stream.step;
       if (line != 0 && !stream.varies) {
         table[line] = table[0];
-      } else if (is_packed && length(block, line) % tuning::widest_lanes == 0) {
-        table[line] = first + offset(line) * stream.step;
+      } else if (spacing == size && !is_in_runs_ && length(block, line) % tuning::widest_lanes == 0) {
+        table[line] = elements;
       } else {
         table[line] = spare + line * room(size);
-        if (is_input && !is_abreast_ && !stream.varies) {
-          repeat(spare, first, size, width_);
-        } else if (is_input) {
+        if (is_input && spacing == 0) {
+          repeat(table[line], elements, size, width_);
+        } else if (is_input && !is_turned) {
           move(Direction::from_region, stream, block, line, table[line]);
         }
       }
     }
   }
 
-  // Copies a line of results to its place, unless it was written there.
-  void store(const LinedStream& output, const RowBlock& block, std::int64_t line, std::byte* results) const {
-    if (results != start_of(output, block) + offset(line) * output.step) {
-      move(Direction::to_region, output, block, line, results);
+  // Copies the lines of results to their places, unless they were written there.
+  void store(const LinedStream& output, const RowBlock& block, std::byte* const* table) const {
+    std::byte* const first = start_of(output, block);
+    if (can_turn(output, block)) {
+      transpose_words({first, spacing_in_line(output, block)}, {table[0], room(4)}, length_, block.rows);
+      return;
+    }
+    for (std::int64_t line = 0; line < count(output); ++line) {
+      if (table[line] != first + offset(line) * output.step) {
+        move(Direction::to_region, output, block, line, table[line]);
+      }
     }
   }
 
@@ -146,6 +144,8 @@ class RowLines {
   }
 
  private:
+  static constexpr std::int64_t uneven = INT64_MAX;
+
   [[nodiscard]] std::int64_t offset(std::int64_t line) const {
     return is_abreast_ ? line : least(line * width_, whole_);
   }
@@ -170,12 +170,19 @@ class RowLines {
     return host_pointer<std::byte>(stream.starts.address) + skipped * stream.starts.element_size;
   }
 
-  // A run's last vector may pass the end of a line, so lines that are taken in runs are always copied.
-  [[nodiscard]] bool lies_packed(const LinedStream& stream, const RowBlock& block) const {
+  // The bytes from one element of a line to the next, or `uneven`.
+  [[nodiscard]] std::int64_t spacing_in_line(const LinedStream& stream, const RowBlock& block) const {
     const int last = starts_.rank - 1;
-    return !is_in_runs_ && (!is_abreast_ ? stream.step == stream.starts.element_size
-                                         : stream.is_contiguous || (stream.starts.strides[last] == 1 &&
-                                                                    block.corner[last] + block.rows <= starts_[last]));
+    return !is_abreast_ ? stream.step
+           : stream.is_even || block.corner[last] + block.rows <= starts_[last]
+               ? stream.starts.strides[last] * stream.starts.element_size
+               : uneven;
+  }
+
+  [[nodiscard]] bool can_turn(const LinedStream& stream, const RowBlock& block) const {
+    const std::int64_t spacing = spacing_in_line(stream, block);
+    return is_abreast_ && stream.starts.element_size == 4 && stream.step == 4 && least(length_, block.rows) >= 4 &&
+           spacing > 4 && spacing != uneven;
   }
 
   void move(Direction direction, const LinedStream& stream, const RowBlock& block, std::int64_t line,
@@ -199,9 +206,9 @@ class RowLines {
   std::int64_t length_;
   std::int64_t row_count_;
   bool is_abreast_ = false;
-  bool is_in_runs_ = false;
-  std::int64_t whole_ = 0;  // The elements of a row that fill vectors.
-  std::int64_t width_ = 0;  // Of the longest line.
+  bool is_in_runs_ = false;  // Then a vector may pass the end of any line.
+  std::int64_t whole_ = 0;   // The elements of a row that fill vectors.
+  std::int64_t width_ = 0;   // Of the longest line.
   std::int64_t count_ = 0;
 };
 

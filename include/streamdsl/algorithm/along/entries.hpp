@@ -13,7 +13,11 @@ void fold_rows(Runtime& runtime, const Launch& launch, const Rows& rows, const W
 class StageRunner {
  public:
   STREAMDSL_DETAIL_COLD explicit StageRunner(Stages& stages)
-      : root_(stages.root), stages_(stages.distinct), backend_(root_.call.backend()), scheduler_(stages, backend_) {}
+      : root_(stages.root),
+        stages_(stages.distinct),
+        shortcut_(stages.shortcut),
+        backend_(root_.call.backend()),
+        scheduler_(stages, backend_) {}
 
   // Returns whether the root has run too.
   STREAMDSL_DETAIL_COLD bool run() {
@@ -128,6 +132,7 @@ class StageRunner {
       }
       output = root_.call.regions()[0];
       builder.add(root_, output);
+      builder.try_shortcut(shortcut_);
     }
     const RowProgram& program = builder.finish();
     backend_.run({"fold_rows", cpu::fold_rows, STREAMDSL_DETAIL_GPU_METHOD(vulkan::fold_rows),
@@ -137,6 +142,7 @@ class StageRunner {
 
   Stage& root_;
   const StageList& stages_;
+  const Shortcut& shortcut_;
   Backend& backend_;
   Scheduler scheduler_;
 };
@@ -160,6 +166,10 @@ STREAMDSL_DETAIL_COLD inline bool compute_stages(Call& call, const KernelInfo* k
     }
   }
   return StageRunner(stages).run();
+}
+
+STREAMDSL_DETAIL_ENTRY void add_shortcut(Call& call, const Shortcut& shortcut) {
+  static_cast<Stages*>(call.reductions)->shortcut = shortcut;
 }
 
 STREAMDSL_DETAIL_ENTRY Call& begin_stage(Call& consumer, const char* name, int parameter_count) {

@@ -54,6 +54,7 @@ struct Folded : Wrapper<Source, Total> {
               {.source = &expression_kernel<Total, Source::rank, Source>,
                .op = bound.info(),
                .fold = &fold_blocks<Total, Source::rank, Bound::code, Bound::needs_trial>,
+               .fold_line = cpu::line_folder<Total, Bound::code, commutes_on<Operator, Total>>(),
                .domain = domain,
                .axis = axis,
                .has_rows_of_root = RowsAlong<Source>::are_those_of_root,

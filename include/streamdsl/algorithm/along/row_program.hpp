@@ -14,11 +14,14 @@ struct RowOperand {
 
   int parameter = none;  // An output has none if only later steps read it.
   int step = none;
+
+  bool operator==(const RowOperand&) const = default;
 };
 
 struct RowStep {
   const KernelInfo* kernel;
   const KernelInfo* op;  // Null for the root, which comes last.
+  cpu::FoldLine fold_line;
   int first_operand;
   int init;  // Its parameter, or none.
 };
@@ -27,7 +30,9 @@ struct RowProgram {
   ir::List<RowStep> steps;
   ir::List<RowOperand> operands;
   ir::List<ir::Resource> parameters;
-  ir::Program program{};  // It has the parameters, and no code.
+  Shortcut shortcut;
+  int kept_step = RowOperand::none;  // The one whose elements the shortcut reads, if it applies.
+  ir::Program program{};             // It has the parameters, and no code.
   KernelInfo kernel{};
   std::uint64_t identity = 0;  // Unlike the program's hash, it also covers where the native code lies.
   const RowProgram* older = nullptr;
@@ -48,7 +53,8 @@ class RowProgramBuilder {
 
   // The stage's call has been prepared. Its output has no elements if it is not stored.
   STREAMDSL_DETAIL_COLD void add(const Stage& stage, const Region& output) {
-    RowStep step{stage.kernel, stage.op ? stage.op->kernel : nullptr, rows_->operands.size, RowOperand::none};
+    RowStep step{stage.kernel, stage.op ? stage.op->kernel : nullptr, stage.fold.fold_line, rows_->operands.size,
+                 RowOperand::none};
     note(*stage.kernel);
     note(step.op != nullptr ? *step.op : *stage.kernel);
     add_operand({output.element_size == 0 ? RowOperand::none : parameter_for(stage.parameter(0), output)});
@@ -64,6 +70,26 @@ class RowProgramBuilder {
     note(step.init);
     rows_->steps.push(step);
     added_.push(&stage);
+  }
+
+  // It comes after the root.
+  STREAMDSL_DETAIL_COLD void try_shortcut(const Shortcut& shortcut) {
+    RowProgram& rows = *rows_;
+    const RowStep& root = rows.steps.back();
+    for (int number = 0; number < rows.steps.size - 1; ++number) {
+      const RowStep& step = rows.steps[number];
+      bool applies = step.kernel == shortcut.source;
+      for (int place = 1; applies && place < root.kernel->program->parameter_count; ++place) {
+        for (int own = 1; shortcut.reads_at(place) && own < step.kernel->program->parameter_count; ++own) {
+          applies = applies && rows.operand(step, own) == rows.operand(root, place + own - 1);
+        }
+      }
+      if (applies) {
+        rows.shortcut = shortcut;
+        rows.kept_step = number;
+        rows.identity = ir::mix(rows.identity, host_address(shortcut.root));
+      }
+    }
   }
 
   // A graph may name a program at any later time, so each distinct one lasts as long as the process, as kernels do.

@@ -87,6 +87,7 @@ class Stages : public Reductions {
  public:
   Stage root;
   StageList distinct;  // Each comes after those that it reads.
+  Shortcut shortcut;
   bool is_computed = false;
 
   STREAMDSL_DETAIL_COLD Stages(Call& call, const Reductions& functions) : Reductions(functions), root{call} {}

@@ -13,14 +13,6 @@ inline constexpr std::int64_t long_row = 512;           // Longer rows are read 
 inline constexpr std::int64_t vector_run = 32;          // Fewer elements do not pay for a call of vector code.
 }  // namespace tuning
 
-inline std::int64_t row_width(const Axes& extents, int axis) {
-  std::int64_t width = 1;
-  while (++axis < extents.rank) {
-    width *= extents[axis];
-  }
-  return width;
-}
-
 // Single elements fold in a tree, so their segments can be long without losing accuracy.
 inline AxisFold plan_fold(const Axes& extents, int axis, std::int64_t factor) {
   const std::int64_t width = most(1, row_width(extents, axis));

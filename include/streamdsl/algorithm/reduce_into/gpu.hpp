@@ -20,6 +20,8 @@ class AxisFolder : Folder {
   STREAMDSL_DETAIL_COLD void fold(const Launch& source, const AxisFold& fold, bool is_last, std::uint64_t out) const {
     const Pipeline& shader = shader_for(source);
     const std::int64_t lanes = lanes_for(source.extents, fold.axis, fold.factor);
+    const std::int64_t woven =
+        op_.commutes() && lanes == 1 ? divide_up(threads_, row_width(source.extents, fold.axis)) : 1;
     const Boxes boxes = tiled_boxes(fold.result(source.extents), threads_ / lanes, runtime_.target().group_count);
     for (std::int64_t number = 0; number < boxes.size(); ++number) {
       // The box counts results, but the shader finds its way from the corner of the whole source.
@@ -31,6 +33,7 @@ class AxisFolder : Folder {
                                  {"factor", fold.factor},
                                  {"segment_length", fold.length},
                                  {"segments", fold.segments()},
+                                 {"woven", woven},
                                  {"lane_shift", floor_log2(lanes)},
                                  {"is_last", is_last}};
       Binding{runtime_, &source, box, 0, &op_}.dispatch(shader, divide_up(box.units.product(), threads_ / lanes),
@@ -44,10 +47,8 @@ class AxisFolder : Folder {
 
   // Threads share a segment only when its elements are neighbours. Otherwise they do better to take one each.
   [[nodiscard]] std::int64_t lanes_for(const Axes& extents, int axis, std::int64_t factor) const {
-    for (int later = axis + 1; later < extents.rank; ++later) {
-      if (extents[later] != 1) {
-        return 1;
-      }
+    if (row_width(extents, axis) != 1) {
+      return 1;
     }
     constexpr std::int64_t sector_lanes = 8;
     return floor_power_of_two(
@@ -64,7 +65,7 @@ class AxisFolder : Folder {
       module.write({"#define CORNER uvec4(", corner, ")\n"});
     };
     return pipeline(skeleton, glsl::embedded::fold_axis, &source,
-                    {"axis", "factor", "segment_length", "segments", "lane_shift"}, write_corner);
+                    {"axis", "factor", "segment_length", "segments", "woven", "lane_shift"}, write_corner);
   }
 };
 

@@ -20,6 +20,15 @@ struct AxisFold {
   }
 };
 
+// The elements at one position on an axis and those before it.
+inline std::int64_t row_width(const Axes& extents, int axis) {
+  std::int64_t width = 1;
+  while (++axis < extents.rank) {
+    width *= extents[axis];
+  }
+  return width;
+}
+
 // Folding the last axis first keeps each block in row-major order.
 inline int next_axis(const Axes& out, const Axes& in) {
   int axis = in.rank - 1;

@@ -43,16 +43,20 @@ void run_thread() {
   const uvec4 result = position_of(min(number, args.count - 1u)) + CORNER;
   const uvec4 on_axis = result * axis;
   const uint segment = on_axis.x + on_axis.y + on_axis.z + on_axis.w;
-  const uint skipped = segment % args.segments * args.segment_length;
-  const uint size = number < args.count ? min(args.segment_length, args.factor - skipped) : 0u;
-  const uvec4 start = result - on_axis + axis * (segment / args.segments * args.factor + skipped);
+  // Where the later axes are narrow, several segments take turns in one stretch, so that their threads read neighbours.
+  const uint turn = segment % args.segments % args.woven;
+  const uint skipped = (segment % args.segments - turn) * args.segment_length;
+  const uint stretch = min(args.woven * args.segment_length, args.factor - skipped);
+  const uint turns = (stretch + args.segment_length - 1u) / args.segment_length;
+  const uint size = number < args.count ? (stretch - turn + turns - 1u) / turns : 0u;
+  const uvec4 start = result - on_axis + axis * (segment / args.segments * args.factor + skipped + turn);
 
   // An operator that commutes lets neighbouring threads read neighbouring elements.
   const uint each = (args.segment_length + lanes - 1u) >> args.lane_shift;
   const uint busy = COMMUTES ? min(lanes, size) : (size + each - 1u) / each;
   const uint own = lane >= busy ? 0u : COMMUTES ? (size - lane + lanes - 1u) >> args.lane_shift
                                                 : min(each, size - lane * each);
-  Element total = fold_steps(start + axis * (COMMUTES ? lane : lane * each), axis * (COMMUTES ? lanes : 1u), own);
+  Element total = fold_steps(start + axis * (COMMUTES ? lane : lane * each), axis * (COMMUTES ? lanes * turns : 1u), own);
   for (uint span = 1u; span < lanes; span *= 2u) {
     if ((lane & (2u * span - 1u)) == span) {
       cells[thread] = total;
