@@ -7,7 +7,7 @@ bool misuse([[maybe_unused]] sd::Stream<float>& x, [[maybe_unused]] const sd::St
             [[maybe_unused]] const sd::Stream<sd::float2>& points) {
 #if MISUSE == 1  // error: has no operator[]; use x.read(i)
   return (x + 1)[3] > 0;
-#elif MISUSE == 2  // error: or for one bool sd::count(x != y) == 0
+#elif MISUSE == 2  // error: for one bool use sd::count(x != y) == 0
   bool b = all(x == x);
   return b;
 #elif MISUSE == 3  // error: sd::count(e) != 0

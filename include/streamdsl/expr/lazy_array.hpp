@@ -81,6 +81,13 @@ struct LazyArray : Expression<T, N>, LiftedOperators<Derived, T> {
 
   [[nodiscard]] auto flat() const { return flattened(self()); }
 
+  // Only a mask has it, since an implicit conversion would also trouble std::variant and users' overloads.
+  template <std::same_as<bool> Truth>
+  requires std::same_as<T, Truth> STREAMDSL_DETAIL_REFUSE(
+      "this expression has a bool for each element, even under sd::all or sd::any; for one bool use "
+      "sd::count(x != y) == 0 or sd::count(e) != 0")
+  operator Truth() const;
+
  private:
   [[nodiscard]] const Derived& self() const { return static_cast<const Derived&>(*this); }
 };

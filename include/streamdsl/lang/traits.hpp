@@ -8,12 +8,10 @@ namespace streamdsl {
 /// The base of streams, views and lazy expressions with elements T and rank N.
 template <class T, int N>
 struct Expression {
-  // It is implicit so that `bool b = sd::all(x == y)` reaches the message too.
-  template <std::same_as<bool> Truth>
   STREAMDSL_DETAIL_REFUSE(
       "a native if, while or ?: cannot test a stream or expression; use sd::select, or for one bool "
       "sd::count(x != y) == 0 or sd::count(e) != 0, since sd::all and sd::any look within each element")
-  operator Truth() const;
+  explicit operator bool() const;
 
   STREAMDSL_DETAIL_REFUSE(
       "a stream or expression has no operator[]; use x.read(i), to_vector() or sd::gather to reach elements, "
