@@ -65,7 +65,7 @@ TEST_CASE("a kernel with operands in both orders runs each instance once, at its
   };
   const sd::Stream<sd::uchar3, 2> colours(sd::Shape{columns, rows},
                                           tabulate(columns, rows, [&](int j, int i) { return colour_at(i, j); }));
-  const sd::Stream<std::int64_t, 2> offsets(sd::Shape{rows, 1}, counting<std::int64_t>(rows));
+  const sd::Stream<std::int64_t, 2> offsets(sd::Shape{rows, 1}, tabulate(rows, [](int i) { return std::int64_t{i}; }));
   sd::Stream<int, 2> totals(sd::Shape{rows, columns}, counting(rows * columns));
   sd::Stream<bool, 2> odd(sd::Shape{columns, rows});
   sd::Stream<int> visits(rows + 100);

@@ -120,7 +120,8 @@ class Backend : public std::enable_shared_from_this<Backend> {
   STREAMDSL_DETAIL_COLD void keep_until_finished(HostBuffer evidence) noexcept {
     try {
       if (evidence.buffer) {
-        file(std::shared_ptr<Flow>(new Flow(nullptr, 0)), std::move(evidence));
+        const std::shared_ptr<Flow> nothing(new Flow(nullptr, 0));
+        file(nothing, std::move(evidence));
       }
     } catch (const std::bad_alloc&) {
       return;
