@@ -107,8 +107,10 @@ template <Lazy X>
 }
 
 template <Lazy X>
-STREAMDSL_DETAIL_REFUSE("sd::sum takes no axis; use sd::sum_along(x, axis)")
-X sum(const X& x, std::int64_t axis);
+X sum(const X& x, std::int64_t /*axis*/) {
+  static_assert(detail::never<X>, "streamdsl: sd::sum takes no axis; use sd::sum_along(x, axis)");
+  return x;
+}
 
 /// That sum over the row's length. The mean of integers is a double, and that of an empty row is NaN.
 template <Lazy X>

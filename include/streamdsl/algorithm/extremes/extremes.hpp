@@ -143,19 +143,29 @@ template <Lazy X>
 
 // NumPy's spellings of these reductions.
 template <Lazy X>
-STREAMDSL_DETAIL_REFUSE("sd::min takes two operands; use sd::min_value(x), or sd::min_along(x, axis)")
-ElementOf<X> min(const X& x);
+X min(const X& x) {
+  static_assert(detail::never<X>,
+                "streamdsl: sd::min takes two operands; use sd::min_value(x), or sd::min_along(x, axis)");
+  return x;
+}
 
 template <Lazy X>
-STREAMDSL_DETAIL_REFUSE("sd::max takes two operands; use sd::max_value(x), or sd::max_along(x, axis)")
-ElementOf<X> max(const X& x);
+X max(const X& x) {
+  static_assert(detail::never<X>,
+                "streamdsl: sd::max takes two operands; use sd::max_value(x), or sd::max_along(x, axis)");
+  return x;
+}
 
 template <Lazy X>
-STREAMDSL_DETAIL_REFUSE("sd::argmin takes no axis; use sd::argmin_along(x, axis)")
-X argmin(const X& x, std::int64_t axis);
+X argmin(const X& x, std::int64_t /*axis*/) {
+  static_assert(detail::never<X>, "streamdsl: sd::argmin takes no axis; use sd::argmin_along(x, axis)");
+  return x;
+}
 
 template <Lazy X>
-STREAMDSL_DETAIL_REFUSE("sd::argmax takes no axis; use sd::argmax_along(x, axis)")
-X argmax(const X& x, std::int64_t axis);
+X argmax(const X& x, std::int64_t /*axis*/) {
+  static_assert(detail::never<X>, "streamdsl: sd::argmax takes no axis; use sd::argmax_along(x, axis)");
+  return x;
+}
 
 }  // namespace streamdsl
