@@ -136,6 +136,13 @@ void use_expressions() {
   };
   fuse("x * y + x", x * y + x);
   fuse("exp(x) / y", sd::exp(x) / y);
+  for (const int columns : {4, 128, 1023, 8192}) {
+    sd::Stream<float, 2> z(sd::Shape{64, columns});
+    for (const int axis : {0, 1}) {
+      const auto e = sd::exp(z - sd::max_along(z, axis));
+      run("softmax", "float", [&] { z = e / sd::sum_along(e, axis); });
+    }
+  }
   const auto moved = sd::concatenate(0, sd::shifted(x, {1}, sd::Edge::zero), sd::take(y, counts, 0));
   run("sum", "moved elements", [&] { static_cast<void>(sd::sum(moved.reshaped(sd::Shape{2, length}).transposed())); });
 }
