@@ -1,4 +1,6 @@
 // Views of expressions, indices, shifted, take and concatenate: the manual's examples, extremes and refusals.
+#include <variant>
+
 #include "expr/array_model.hpp"
 
 using namespace support;
@@ -15,6 +17,10 @@ namespace {
 
 constexpr auto rise_of = sd::kernel(
     [](sd::Instance it, sd::Gather<int> x, sd::In<int> base, sd::Out<int> out) { out = x(it.index(1) + 1) - base; });
+
+constexpr auto weighted_total = sd::kernel([](sd::Group<8> group, sd::In<int> x, sd::Out<int> total) {
+  total = group.reduce(x * group.index(0), std::plus<>{});
+});
 
 }  // namespace
 
@@ -115,6 +121,12 @@ TEST_CASE("a Gather takes an expression, and an In a lower rank, also in a graph
   CHECK(holds(there, {0, 1, 1}));
 }
 
+TEST_CASE("a concatenation is a group's input, which spare instances leave out of a fold", "[arrays]") {
+  sd::Stream<int> totals(3);
+  weighted_total(sd::concatenate(0, sd::Stream<int>{1, 10}, sd::Stream<int>{100}), totals);
+  CHECK(holds(totals, {210, 210, 210}));
+}
+
 TEST_CASE("an expression that moves elements cannot be assigned to its own source", "[arrays]") {
   sd::Stream<int> x{1, 2, 3}, picks{2, 0, 7};
   sd::Stream<int, 2> m(sd::Shape{2, 3}, counting(6));
@@ -123,6 +135,11 @@ TEST_CASE("an expression that moves elements cannot be assigned to its own sourc
   CHECK_REFUSED(overlap, "overlaps", m = (m * m).transposed());
   x = sd::concatenate(0, x, sd::take(x, picks, 0));
   CHECK(holds(x, {1, 2, 3, 3, 1, 3}));
+}
+
+TEST_CASE("a stream does not seem to be a bool", "[arrays]") {
+  const sd::Stream<bool> mask;
+  CHECK(std::variant<bool, sd::Stream<bool>>(mask).index() == 1);
 }
 
 TEST_CASE("bad axes and shapes are refused as the expression is built", "[arrays]") {

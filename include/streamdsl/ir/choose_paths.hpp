@@ -6,18 +6,18 @@
 #pragma once
 
 #include "streamdsl/ir/list.hpp"
-#include "streamdsl/ir/program.hpp"
+#include "streamdsl/ir/marks.hpp"
 
 namespace streamdsl::detail::ir {
 
 // The narrowest subgroups that can take the second path of this branch, or 0 if it is no such branch.
 constexpr unsigned width_wanted(const Instruction& instruction) {
-  return instruction.op == Op::if_begin ? instruction.flags : 0;
+  return instruction.op == Op::if_begin ? instruction.flags & ~coherent : 0;
 }
 
 constexpr bool has_paths(const Program& program) {
   for (Id id = 0; program.group.rank != 0 && id < program.size; ++id) {
-    if (program.code[id].op == Op::if_begin && program.code[id].flags != 0) {
+    if (program.code[id].op == Op::if_begin && width_wanted(program.code[id]) != 0) {
       return true;
     }
   }

@@ -24,8 +24,8 @@ inline constexpr unsigned only_at_edges = 1;
 // A flag of Op::subtract: its second operand is the start of a row, which neighbouring instances mostly share.
 inline constexpr unsigned within_row = 1;
 
-// A flag of Op::if_begin: neighbouring instances mostly take the same side.
-inline constexpr unsigned coherent = 1;
+// A flag of Op::if_begin, above the widths of choose_paths.hpp: neighbouring instances mostly take the same side.
+inline constexpr unsigned coherent = 1U << 31;
 
 // A flag of Op::barrier: it serves the cells of a fold or a team, and some devices do without it.
 inline constexpr unsigned for_cells = 1;

@@ -83,7 +83,7 @@ class OriginTracer {
         declare(array_of(instruction), operands | (instruction.part == 0 ? 0 : held_[array_of(instruction)]));
         return 0;
       case Op::read:
-        return held_[instruction.operands[0]];
+        return held_[instruction.operands[0]] | (instruction.bits == from_input ? of_input : 0);
       case Op::write:
         return assign(id, instruction.operands[0], operands);
       case Op::load:
