@@ -27,7 +27,10 @@ void write(Floats& x, const Floats& fixed, sd::Stream<float, 2>& matrix, Ints& n
   sd::inclusive_scan(numbers, x, 0, std::plus<>{});
 #elif MISUSE == 15  // error: this writes to a temporary stream
   sd::sort(sd::eval(x));
+#elif MISUSE == 16  // error: this algorithm takes streams of rank 1; use flat()
+  static_cast<void>(sd::argsort(matrix));
 #elif !MISUSE
+  static_cast<void>(sd::argsort(matrix.flat(), std::greater<>{}));
   sd::sort_by_key(sd::eval(-x), x);
   sd::sort(matrix.flat());
   sd::sort_by_key(x, matrix.row(0));
