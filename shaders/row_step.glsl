@@ -20,10 +20,12 @@ void OWN(fold)() {
     total = unit == 0u ? part : has_unit(unit) ? both : total;
   }
   // Both threads of a pair combine in one order, so every lane ends with the same bits.
-  for (uint span = first_span; span < end_span; span *= 2u) {
-    const OWN(Result) other = OWN(traded)(total, span);
-    const bool is_lower = (THREAD & span) == 0u;
-    total = OWN(combine)(is_lower ? total : other, is_lower ? other : total);
+  [[unroll]] for (uint span = 1u; span < THREADS; span *= 2u) {
+    if ((lane_bits & span) != 0u) {
+      const OWN(Result) other = OWN(traded)(total, span);
+      const bool is_lower = (THREAD & span) == 0u;
+      total = OWN(combine)(is_lower ? total : other, is_lower ? other : total);
+    }
   }
   OWN(total) = OWN(finished)(total);
 }

@@ -20,9 +20,10 @@ class AxisFolder : Folder {
   STREAMDSL_DETAIL_COLD void fold(const Launch& source, const AxisFold& fold, bool is_last, std::uint64_t out) const {
     const Pipeline& shader = shader_for(source);
     const std::int64_t lanes = lanes_for(source.extents, fold.axis, fold.factor);
-    const std::int64_t woven =
-        op_.commutes() && lanes == 1 ? divide_up(threads_, row_width(source.extents, fold.axis)) : 1;
-    const Boxes boxes = tiled_boxes(fold.result(source.extents), threads_ / lanes, runtime_.target().group_count);
+    const std::int64_t width = row_width(source.extents, fold.axis);
+    const std::int64_t room = threads_ / lanes;
+    const std::int64_t abreast = lanes > 1 && width <= least(room, tuning_.axis_columns) ? room / width * width : room;
+    const Boxes boxes = tiled_boxes(fold.result(source.extents), abreast, runtime_.target().group_count);
     for (std::int64_t number = 0; number < boxes.size(); ++number) {
       // The box counts results, but the shader finds its way from the corner of the whole source.
       const Box box{boxes[number].first_unit, boxes[number].units, Axes::filled(source.extents.rank, 0),
@@ -33,11 +34,12 @@ class AxisFolder : Folder {
                                  {"factor", fold.factor},
                                  {"segment_length", fold.length},
                                  {"segments", fold.segments()},
-                                 {"woven", woven},
                                  {"lane_shift", floor_log2(lanes)},
+                                 {"abreast", abreast},
+                                 {"gap", width == 1 || lanes == 1 ? 1 : abreast},
                                  {"is_last", is_last}};
-      Binding{runtime_, &source, box, 0, &op_}.dispatch(shader, divide_up(box.units.product(), threads_ / lanes),
-                                                        passed, {results});
+      Binding{runtime_, &source, box, 0, &op_}.dispatch(shader, divide_up(box.units.product(), abreast), passed,
+                                                        {results});
       out = results.end;
     }
   }
@@ -45,10 +47,11 @@ class AxisFolder : Folder {
  private:
   static constexpr Skeleton skeleton{"fold_axis"};
 
-  // Threads share a segment only when its elements are neighbours. Otherwise they do better to take one each.
+  // On an axis before the last, a group takes a few columns, and its lanes take turns in their rows.
   [[nodiscard]] std::int64_t lanes_for(const Axes& extents, int axis, std::int64_t factor) const {
-    if (row_width(extents, axis) != 1) {
-      return 1;
+    if (const std::int64_t width = row_width(extents, axis); width != 1) {
+      const std::int64_t wanted = op_.commutes() ? factor / tuning_.fold_items : 1;
+      return floor_power_of_two(most(1, least(wanted, threads_ / least(width, tuning_.axis_columns))));
     }
     constexpr std::int64_t sector_lanes = 8;
     return floor_power_of_two(
@@ -65,7 +68,7 @@ class AxisFolder : Folder {
       module.write({"#define CORNER uvec4(", corner, ")\n"});
     };
     return pipeline(skeleton, glsl::embedded::fold_axis, &source,
-                    {"axis", "factor", "segment_length", "segments", "woven", "lane_shift"}, write_corner);
+                    {"axis", "factor", "segment_length", "segments", "lane_shift", "abreast", "gap"}, write_corner);
   }
 };
 

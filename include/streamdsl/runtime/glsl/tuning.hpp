@@ -38,12 +38,13 @@ struct Tuning {
   int fold_items = 16;  // More leave the device half idle while the last groups finish.
   int fold_batch_bytes = 64;
   int axis_items = 64;
+  int axis_columns = 32;  // That a group reads side by side, when it folds down a matrix.
   int scatter_items = 16;
 
   // Rows that go through several reductions stay in registers. A lane is a thread that has a share of a row.
-  int row_threads = 128;  // At least.
-  int row_lanes = 64;     // A longer row first gives each lane more items.
-  int row_items = 32;     // At most, and 8 or more.
+  int row_threads = 128;    // At least.
+  int row_neighbours = 32;  // Elements that a row's lanes load at once. A longer row first gives each lane more items.
+  int row_items = 32;       // At most, and 8 or more.
   int row_bytes = 128;
   int rows_abreast = 16;  // In a group, at least, where the rows are neighbours and their elements are not.
 

@@ -7,7 +7,7 @@ namespace streamdsl::detail::glsl::embedded {
 inline constexpr const char* fold_rows = R"glsl(// Shares each row among a power of two of lanes, which are threads of one group. A lane has ITEMS of the row's
 // elements, in units of WIDTH neighbours, and the lanes' units take turns. row_step.glsl follows once for each step.
 //
-// Generated code supplies position_of, for the number of a row.
+// Generated code supplies ROW_LENGTH, LANE_SHIFT, and position_of for the number of a row.
 
 //@ by_subgroups any
 #define IS_NEAR(span) (span < SUBGROUP)
@@ -26,30 +26,28 @@ bool has_row;
 uint lane;
 // The bits of a thread's number that tell its lane. Neighbouring threads must read neighbouring elements, so these
 // are the low bits for dense rows, and otherwise the high ones.
-uint first_span;
-uint end_span;
+uint lane_bits;
 
 // A thread past the last row repeats that one, and stores nothing.
 void find_row() {
-  const uint rows = THREADS >> args.lane_shift;
-  const uint row_shift = uint(findMSB(THREADS)) - args.lane_shift;
-  const uint number = gl_WorkGroupID.x * rows + (IS_DENSE ? THREAD >> args.lane_shift : THREAD & (rows - 1u));
-  lane = IS_DENSE ? THREAD & ((1u << args.lane_shift) - 1u) : THREAD >> row_shift;
-  first_span = IS_DENSE ? 1u : rows;
-  end_span = first_span << args.lane_shift;
+  const uint rows = THREADS >> LANE_SHIFT;
+  const uint row_shift = uint(findMSB(THREADS)) - LANE_SHIFT;
+  const uint number = gl_WorkGroupID.x * rows + (IS_DENSE ? THREAD >> LANE_SHIFT : THREAD & (rows - 1u));
+  lane = IS_DENSE ? THREAD & ((1u << LANE_SHIFT) - 1u) : THREAD >> row_shift;
+  lane_bits = IS_DENSE ? (1u << LANE_SHIFT) - 1u : THREADS - rows;
   has_row = number < args.count;
   row_start = position_of(min(number, args.count - 1u));
 }
 
-uint offset_of(uint unit) { return ((unit << args.lane_shift) + lane) * WIDTH; }
+uint offset_of(uint unit) { return ((unit << LANE_SHIFT) + lane) * WIDTH; }
 
 // Every lane has its first unit.
-bool has_unit(uint unit) { return unit == 0u || offset_of(unit) < args.row_length; }
+bool has_unit(uint unit) { return unit == 0u || offset_of(unit) < ROW_LENGTH; }
 
 // A unit past the end repeats the last, so that no load needs a branch.
 uvec4 place_of(uint unit) {
   uvec4 at = row_start;
-  at[AXIS] = min(offset_of(unit), args.row_length - WIDTH);
+  at[AXIS] = min(offset_of(unit), ROW_LENGTH - WIDTH);
   return at;
 }
 
