@@ -221,13 +221,13 @@ TEST_CASE("unique keeps the first of equal floats, and every NaN", "[segments]")
 TEST_CASE("filter takes a mask, and partition keeps the order of both parts", "[segments]") {
   for (const int count : sizes) {
     CAPTURE(count);
-    std::vector<int> values = random_numbers(count, 0, 999, 3);
+    std::vector<int> values = random_numbers(count, 0, 59, 3);
     const sd::Stream<int, 2> matrix = matrix_between(-1, values);
     const auto passed =
-        std::stable_partition(values.begin(), values.end(), [](int v) { return v < 300; }) - values.begin();
-    CHECK(holds(sd::filter(matrix, matrix >= 0 && matrix < 300), part(values, 0, static_cast<int>(passed))));
+        std::stable_partition(values.begin(), values.end(), [](int v) { return v < 18; }) - values.begin();
+    CHECK(holds(sd::filter(matrix, matrix >= 0 && matrix < 18), part(values, 0, static_cast<int>(passed))));
     sd::Stream<int, 2> moved = matrix;
-    CHECK(sd::partition(moved.slice(1, 1), [limit = 300](auto v) { return v < limit; }) == passed);
+    CHECK(sd::partition(moved.slice(1, 1), [](auto v) { return v < 18; }) == passed);
     CHECK(holds(moved, between(-1, values)));
   }
 }
