@@ -100,16 +100,50 @@ void run_thread() {
 }
 
 //@ finish any
-// A thread takes the first segment that ends in a tile.
-void run_thread() {
-  const uint number = (args.first_tile + gl_WorkGroupID.x) * THREADS + gl_LocalInvocationID.x;
+shared Element earlier_tails;
+
+Element tail_of(uint number) { return load_element(args.statuses, min(number, args.tiles - 1u)); }
+
+// Whether the segment that is open at the start of a tile began earlier, and ends before the tile `end`.
+bool ends_between(uint number, uint end) {
   const uint low = split(number);
-  const uint first = number * TILE - low;
+  return bound(max(low, 1u) - 1u) < number * TILE - low && low != 0u && low != split(end);
+}
+
+// The threads' shares are counted back from the end, so a share that reaches the first tail drops all before it.
+void fold_earlier_tails(uint first, uint end) {
+  const uint each = (end - first + THREADS - 1u) / THREADS;
+  const uint share_end = end - min((THREADS - 1u - THREAD) * each, end - first);
+  const uint share = share_end - min(each, share_end - first);
+  Element running = tail_of(share);
+  for (uint number = share + 1u; number < share_end; ++number) {
+    running = combine(running, tail_of(number));
+  }
+  Total unused;
+  const Total total = scan_group(Total(running, share == first), false, unused);
+  if (THREAD == THREADS - 1u) {
+    earlier_tails = total.value;
+  }
+}
+
+// A thread completes the first segment that ends in its tile. Only one of a group's can have begun before its tiles.
+void run_thread() {
+  const uint first_tile = (args.first_tile + gl_WorkGroupID.x) * THREADS;
+  const uint number = first_tile + THREAD;
+  const uint before = clamp(number, 1u, args.tiles) - 1u;
+  Total tail = Total(tail_of(before), word_at(args.tail_heads, before).value != 0u);
+  const uint low = split(number);
   const uint segment = clamp(low, 1u, args.last_bound) - 1u;
-  const Element carry = load_element(args.statuses, clamp(number, 1u, args.tiles) - 1u);
   const Element piece = load_element(args.results, segment);
-  if (low != 0u && low != split(number + 1u) && bound(segment) < first) {
-    const Element total = bound(low) == first ? carry : combine(carry, piece);
+  if (ends_between(first_tile, first_tile + THREADS)) {
+    fold_earlier_tails((split(first_tile) + bound(split(first_tile) - 1u)) / TILE, first_tile);
+    barrier();
+    tail.value = THREAD == 0u ? earlier_tails : tail.value;
+  }
+  Total unused;
+  const Element carry = scan_group(tail, false, unused).value;
+  if (ends_between(number, number + 1u)) {
+    const Element total = bound(low) == number * TILE - low ? carry : combine(carry, piece);
     store_element(args.results, segment, args.has_init != 0u ? combine(FIRST, total) : total);
   }
 }

@@ -1,4 +1,4 @@
-// Folds segments in one pass over the source. A scan of the tiles' tails then completes those that span tiles.
+// Folds segments in one pass over the source. A short pass over the tiles' tails then completes those that span tiles.
 #pragma once
 
 #include <memory>
@@ -18,14 +18,11 @@ class SegmentReducer {
     split();
     fold();
     if (tails_.count > 1) {
-      tiles_.scan(tails_);
       finish();
     }
   }
 
  private:
-  static constexpr std::int64_t threads = 64;  // In a pass with one for each tile. Small groups spread over the device.
-
   STREAMDSL_DETAIL_COLD static void write_section(glsl::Module& module, const char* name) {
     module.parameters({"bounds", "splits"}, {"last_bound", "tiles", "first_tile", "has_init"});
     module.include(glsl::embedded::scan, "words");
@@ -35,6 +32,7 @@ class SegmentReducer {
 
   STREAMDSL_DETAIL_COLD void split() const {
     constexpr Skeleton skeleton("split_segments");
+    constexpr std::int64_t threads = 64;  // Small groups spread over the device.
     const Pipeline& shader =
         Variant{runtime_, skeleton, nullptr, nullptr, word(tiles_.tile())}.pipeline(threads, [&](glsl::Module& module) {
           module.constant("TILE", tiles_.tile());
@@ -52,17 +50,9 @@ class SegmentReducer {
 
   STREAMDSL_DETAIL_COLD void finish() const {
     constexpr Skeleton skeleton("finish_segments");
-    const Pipeline& shader = Variant{runtime_, skeleton, nullptr, &op_}.pipeline(threads, [&](glsl::Module& module) {
-      const ir::Resource& element = op_.kernel->program->resources[0];
-      write_element(module, element);
-      write_operator(module, *op_.kernel->program);
-      write_initial_value(module, element);
-      module.constant("TILE", tiles_.tile());
-      module.parameters({"results", "statuses"});
-      write_section(module, "finish");
-    });
-    run(shader, nullptr, divide_up(tails_.count, threads),
-        {reading(bounds_), reading(*splits_), reading(*tails_.values), writing(out_)});
+    run(tiles_.shader(skeleton, nullptr, [](glsl::Module& module) { write_section(module, "finish"); }), nullptr,
+        divide_up(tails_.count, tiles_.threads()),
+        {reading(bounds_), reading(*splits_), reading(*tails_.values), reading(*tails_.heads), writing(out_)});
   }
 
   STREAMDSL_DETAIL_COLD void run(const Pipeline& shader, const Launch* source, std::int64_t groups,
@@ -72,6 +62,7 @@ class SegmentReducer {
                                  {"last_bound", bounds_.size() - 1},
                                  {"splits", splits_->address()},
                                  {"tiles", tails_.count},
+                                 {"elements", 0},
                                  {"results", out_.address},
                                  {"statuses", tails_.values->address()},
                                  {"tail_heads", tails_.heads->address()},

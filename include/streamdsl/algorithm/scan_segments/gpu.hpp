@@ -37,6 +37,7 @@ class SegmentTiles {
         tiling_(runtime.target(), element_, head_bytes) {}
 
   [[nodiscard]] std::int64_t tile() const { return tiling_.tile(); }
+  [[nodiscard]] std::int64_t threads() const { return tiling_.threads; }
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD Tails allocate_tails(std::int64_t tiles) const {
     return {tiles, runtime_.allocate(word(tiles) * element_.element_size), runtime_.allocate(4 * word(tiles))};
@@ -73,13 +74,8 @@ class SegmentTiles {
     }
     const Tails tails = allocate_tails(job.tiles);
     run(segment_tails, job, &tails);
-    scan(tails);
-    run(scan_segments, job, &tails);
-  }
-
-  // Each tail becomes the carry of the next tile.
-  STREAMDSL_DETAIL_COLD void scan(const Tails& tails) const {
     scan(nullptr, whole_box({1, {tails.count}}), {0, tails.heads.get()}, tails.values->address(), true);
+    run(scan_segments, job, &tails);
   }
 
  private:
