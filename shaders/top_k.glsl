@@ -17,7 +17,7 @@ uvec3 words_of(Element entry) { return uvec3(entry.f0, entry.f1, entry.f2); }
 uint merge(uint left, uint right) { return left + right; }
 
 //@ shortlist any
-const uint DIGITS = 2048u;
+const uint DIGITS = 1u << DIGIT_BITS;
 const uint DIGITS_EACH = DIGITS / THREADS;
 
 shared uint counts[DIGITS];
@@ -76,8 +76,8 @@ void find_limit() {
   uint wanted = args.kept;
   uint undecided = size;
   [[unroll]] for (uint word = 0u; word < WORDS; ++word) {
-    [[dont_unroll]] for (uint known = 0u; known < 32u && undecided > wanted; known += 11u) {
-      const uint shift = known == 22u ? 0u : 21u - known;
+    [[dont_unroll]] for (uint known = 0u; known < 32u && undecided > wanted; known += DIGIT_BITS) {
+      const uint shift = 32u - min(known + DIGIT_BITS, 32u);
       const uint unknown = ~0u >> known;
       count_digits(word, unknown, shift);
       barrier();

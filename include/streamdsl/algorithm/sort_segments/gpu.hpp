@@ -7,6 +7,7 @@
 #include "streamdsl/algorithm/scan/tiles.hpp"
 #include "streamdsl/algorithm/sort/gpu_keys.hpp"
 #include "streamdsl/runtime/glsl/embedded/sort_segments.hpp"
+#include "streamdsl/runtime/glsl/embedded/sort_short.hpp"
 
 namespace streamdsl::detail::vulkan {
 
@@ -25,7 +26,7 @@ class SegmentSorter {
     if (row_length_ <= room_) {
       run(sort_short, windows, {keys_.address}, {writing(keys_), reading(bounds_), reading(firsts_.region)});
     }
-    if ((has_bounds() ? keys_.size() : row_length_) > longest_short_) {
+    if ((has_bounds() ? keys_.size() : row_length_) > room_) {
       sort_long(keys_.size() / step_);
     }
   }
@@ -48,9 +49,9 @@ class SegmentSorter {
 
   [[nodiscard]] bool has_bounds() const { return row_length_ == 0; }
 
-  // Between bounds, a window's last short segment may reach a whole step past it.
+  // Between bounds, a window leaves some room for the end of its last segment.
   [[nodiscard]] std::int64_t choose_step() const {
-    return has_bounds()           ? room_ / 2
+    return has_bounds()           ? room_ - room_ / 16
            : row_length_ <= room_ ? room_ / row_length_ * row_length_
                                   : least(row_length_, shortest_piece_ / 2);
   }
@@ -88,7 +89,7 @@ class SegmentSorter {
                                  {"row_length", row_length_},
                                  {"step", step_},
                                  {"windows", firsts_.region.size() - 1},
-                                 {"longest_short", longest_short_},
+                                 {"room", room_},
                                  {"shortest_piece", shortest_piece_},
                                  {"shift", pass.shift}};
       Binding{runtime_, nullptr, {}}.dispatch(shader, some, passed, touched);
@@ -97,18 +98,23 @@ class SegmentSorter {
 
   STREAMDSL_DETAIL_COLD void write(glsl::Module& module, const Skeleton& skeleton) const {
     const char* const file = glsl::embedded::sort_segments;
-    module.parameters(
-        {"keys", "sorted_keys", "counts", "bounds", "firsts"},
-        {"first", "segments", "row_length", "step", "windows", "longest_short", "shortest_piece", "shift"});
-    module.constant("ITEMS", skeleton == find_firsts ? 1 : skeleton == sort_short ? short_items_ : pass_items_);
+    module.parameters({"keys", "sorted_keys", "counts", "bounds", "firsts"},
+                      {"first", "segments", "row_length", "step", "windows", "room", "shortest_piece", "shift"});
     module.include(file, has_bounds() ? "bounds" : "rows");
-    if (skeleton != find_firsts) {
-      write_sort_keys(module, key_, SortOrder::ascending);
+    if (skeleton == find_firsts) {
+      module.include(file, "find_firsts");
+      return;
     }
-    if (skeleton == count_pieces || skeleton == move_pieces) {
-      module.has_loops = true;
-      module.include(file, "pieces");
+    write_sort_keys(module, key_, SortOrder::ascending);
+    module.constant("ITEMS", skeleton == sort_short ? short_items_ : pass_items_);
+    if (skeleton == sort_short) {
+      module.constant("RANKED", target_.tuning.short_segment_ranked);
+      module.include_all(glsl::embedded::sort_short,
+                         {"places", has_bounds() ? "spans_of_bounds" : "spans_of_rows", "sort_short"}, Type::none);
+      return;
     }
+    module.has_loops = true;
+    module.include(file, "pieces");
     if (skeleton == move_pieces) {
       const bool subgroups = has_subgroups(target_, pass_threads_);
       write_teams(module, subgroups);
@@ -128,17 +134,16 @@ class SegmentSorter {
   Window firsts_;
   const glsl::Target& target_ = runtime_.target();
   std::int64_t key_bytes_ = most(4, size_of(key_));
-  std::int64_t short_items_ = target_.tuning.segment_items;
+  std::int64_t short_items_ = target_.tuning.short_segment_bytes / key_bytes_;
   std::int64_t short_threads_ =
-      glsl::fitting_threads(target_, target_.tuning.segment_threads, short_items_* key_bytes_ + 1);
+      glsl::fitting_threads(target_, target_.tuning.short_segment_threads, short_items_* key_bytes_ + 4);
   std::int64_t room_ = short_threads_ * short_items_;
   // The crews' counts take half of the shared memory at most, and a few smaller tables 2 KiB.
   std::int64_t pass_threads_ = glsl::fitting_threads(target_, digits, 2 * crew_bytes / crew);
   std::int64_t pass_items_ =
-      least(target_.tuning.segment_key_bytes, (target_.shared_bytes - 2048) / pass_threads_ - crew_bytes / crew) /
+      least(target_.tuning.long_segment_bytes, (target_.shared_bytes - 2048) / pass_threads_ - crew_bytes / crew) /
       key_bytes_;
-  std::int64_t longest_short_ = has_bounds() ? room_ / 2 : room_;
-  std::int64_t shortest_piece_ = most(room_, keys_.size() / target_.tuning.segment_pieces);
+  std::int64_t shortest_piece_ = most(2 * room_, keys_.size() / target_.tuning.long_segment_pieces);
   std::int64_t step_ = choose_step();
 };
 

@@ -18,6 +18,7 @@ STREAMDSL_DETAIL_COLD inline void write_shortlist(glsl::Module& module, const Ke
   write_teams(module, subgroups);
   module.parameters({"shortlist"}, {"row_length", "part_length", "kept", "parts", "kept_in_row"});
   module.constant("AXIS", source.rank - 1);
+  module.constant("DIGIT_BITS", threads < 256 ? 8 : 11);
   module.constant("BATCH", light ? module.target.tuning.shortlist_batch : 1);
   module.include(glsl::embedded::top_k, entry.field_count == 1 ? "two_words" : "three_words");
   module.include(glsl::embedded::top_k, "totals");

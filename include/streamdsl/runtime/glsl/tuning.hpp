@@ -89,10 +89,11 @@ struct Tuning {
   int accumulate_groups = 4096;
   int accumulate_items = 256;  // At most.
 
-  int segment_items = 8;  // Of short segments.
-  int segment_threads = 512;
-  int segment_key_bytes = 80;  // In a pass over long segments.
-  int segment_pieces = 4096;   // That long segments are cut into, unless they are shorter than such a piece.
+  int short_segment_threads = 256;
+  int short_segment_bytes = 64;
+  int short_segment_ranked = 8;  // The length of the runs that are sorted without merging.
+  int long_segment_bytes = 80;
+  int long_segment_pieces = 4096;  // That all keys are cut into, if segments are long enough.
 
   int shortlist_threads = 512;
   int shortlist_short_row = 4096;  // Up to here, a row of top_k takes a small group.
@@ -119,8 +120,8 @@ inline constexpr Tuning tunings[] = {
      .sort_count_threads = 64,
      .sort_items = 48,
      .sort_spans = 256,
-     .segment_items = 2,
-     .segment_key_bytes = 16},
+     .short_segment_bytes = 16,
+     .long_segment_bytes = 16},
     // AMD
     {.vendor = 0x1002, .subgroup_size = 32, .sort_items = 24, .spares_registers = true},
     // Intel. A subgroup's threads share 4 KiB of registers, which leaves each of 32 too few.
@@ -129,6 +130,9 @@ inline constexpr Tuning tunings[] = {
      .scan_bytes = 40,
      .sort_items = 16,
      .sort_bytes = 96,
+     .short_segment_bytes = 16,
+     .long_segment_bytes = 48,
+     .shortlist_batch = 4,
      .spares_registers = true},
 };
 

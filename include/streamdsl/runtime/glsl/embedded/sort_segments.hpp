@@ -12,12 +12,6 @@ inline constexpr const char* sort_segments = R"glsl(// Sorts segments. The keys 
 uint bound(uint segment) { return segment * args.row_length; }
 uint first_in(uint window) { return min((window * args.step + args.row_length - 1u) / args.row_length, args.segments + 1u); }
 
-void find_segments(uint positions[ITEMS], uint first, uint count, out uint segments[ITEMS]) {
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    segments[item] = positions[item] / args.row_length;
-  }
-}
-
 //@ bounds any
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer NumberAt { uint value; };
 
@@ -25,17 +19,12 @@ NumberAt number_at(uint64_t table, uint number) { return NumberAt(table + uint64
 uint bound(uint segment) { return number_at(args.bounds, min(segment, args.segments)).value; }
 uint first_in(uint window) { return number_at(args.firsts, window).value; }
 
-// For each position, the last of these segments that starts at or before it, as the first one does.
-void find_segments(uint positions[ITEMS], uint first, uint count, out uint segments[ITEMS]) {
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    segments[item] = first;
-  }
+// The last of these segments that starts at or before the position, as the first one does.
+uint segment_at(uint position, uint first, uint count) {
   for (; count > 1u; count -= count / 2u) {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      const uint probe = segments[item] + count / 2u;
-      segments[item] = number_at(args.bounds, probe).value <= positions[item] ? probe : segments[item];
-    }
+    first += bound(first + count / 2u) <= position ? count / 2u : 0u;
   }
+  return first;
 }
 
 //@ find_firsts any
@@ -44,137 +33,7 @@ void run_thread() {
   const uint window = (args.first + gl_WorkGroupID.x) * THREADS + gl_LocalInvocationID.x;
   if (window <= args.windows) {
     const uint start = window * args.step;
-    uint before[ITEMS];
-    find_segments(uint[](start - 1u), 0u, args.segments + 1u, before);
-    number_at(args.firsts, window).value = bound(0u) < start ? before[0] + 1u : 0u;
-  }
-}
-
-//@ sort_short any
-// Runs of 1, 2, 4 and so on are merged within each segment. Each key finds its own place by a search of the other run.
-const uint RUN = 32u;  // So many threads take turns along a run of places, so that a short tile leaves whole ones idle.
-
-shared Key codes[THREADS * ITEMS];
-shared uint longest;
-
-uint spans[ITEMS];  // For each of a thread's places, its distance from the start of its segment, below the segment's end.
-
-uint place_of(uint item) { return gl_LocalInvocationID.x / RUN * RUN * ITEMS + gl_LocalInvocationID.x % RUN + item * RUN; }
-
-// A code orders as its key does, but can be turned back. A float's run from -infinity at 0, through both zeros, to the
-// NaNs of either sign.
-const Key NANS = SIGN - 1u - INFINITY_BITS;
-const Key MINUS_ZERO = INFINITY_BITS;
-const Key FIRST_NAN = 2u * INFINITY_BITS + 2u;
-
-Key code_of(Key key) {
-  return IS_FLOAT ? (key ^ (key < SIGN ? SIGN : ALL_BITS)) - NANS & ALL_BITS : IS_SIGNED ? key ^ SIGN : key;
-}
-
-Key key_of(Key code) {
-  const Key flipped = code + NANS & ALL_BITS;
-  return IS_FLOAT ? flipped ^ (flipped < SIGN ? ALL_BITS : SIGN) : IS_SIGNED ? code ^ SIGN : code;
-}
-
-Key least_equal(Key code) {
-  return IS_FLOAT ? (code == MINUS_ZERO + 1u ? MINUS_ZERO : min(code, FIRST_NAN)) : IS_BOOL ? min(code, Key(1u)) : code;
-}
-
-Key greatest_equal(Key code) {
-  const bool is_last = IS_FLOAT ? code >= FIRST_NAN : IS_BOOL && code != 0u;
-  return is_last ? ALL_BITS : IS_FLOAT && code == MINUS_ZERO ? code + 1u : code;
-}
-
-// Finds where each key goes when its run of this width merges with its neighbour. A left run wins the ties.
-void find_places(uint width, Key own[ITEMS], out uint places[ITEMS]) {
-  Key limits[ITEMS];
-  uint passed[ITEMS];
-  uint ends[ITEMS];
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    const bool is_left = (spans[item] & width) == 0u;
-    const uint own_run = place_of(item) - (spans[item] & width - 1u);
-    const uint segment_end = spans[item] >> 16;
-    const Key least = least_equal(own[item]);
-    limits[item] = is_left ? least - 1u : greatest_equal(own[item]);
-    passed[item] = min(is_left ? own_run + width : own_run - width, segment_end);
-    ends[item] = is_left && least == 0u ? passed[item] : min(passed[item] + width, segment_end);
-    places[item] = place_of(item) - max(passed[item], own_run);
-  }
-  [[dont_unroll]] for (uint step = width; step != 0u; step /= 2u) {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      const uint probe = min(passed[item] + step, ends[item]);
-      passed[item] = codes[probe - 1u] <= limits[item] ? probe : passed[item];
-    }
-  }
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    places[item] += passed[item];
-  }
-}
-
-// A place past the end is a segment of its own.
-void find_spans(uint first, uint count, uint begin, uint size) {
-  uint positions[ITEMS];
-  uint segments[ITEMS];
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    positions[item] = begin + min(place_of(item), size - 1u);
-  }
-  find_segments(positions, first, count, segments);
-  uint own_longest = 0u;
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    const uint start = bound(segments[item]) - begin;
-    const uint end = bound(segments[item] + 1u) - begin;
-    spans[item] = place_of(item) < size ? end << 16 | place_of(item) - start : place_of(item) + 1u << 16;
-    own_longest = max(own_longest, end - start);
-  }
-  atomicMax(longest, own_longest);
-}
-
-void run_thread() {
-  const uint window = args.first + gl_WorkGroupID.x;
-  const uint first = first_in(window);
-  uint last = min(first_in(window + 1u), args.segments);
-  if (first >= last) {
-    return;
-  }
-  last -= bound(last) - bound(last - 1u) > args.step ? 1u : 0u;
-  const uint begin = bound(first);
-  const uint size = bound(last) - begin;
-  const bool is_busy = place_of(0u) < size;
-  if (gl_LocalInvocationID.x == 0u) {
-    longest = 0u;
-  }
-  barrier();
-  Key own[ITEMS];
-  if (is_busy) {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      own[item] = code_of(LOAD_KEY(key_at(args.keys, begin + min(place_of(item), size - 1u))));
-    }
-    find_spans(first, last - first, begin, size);
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      codes[place_of(item)] = own[item];
-    }
-  }
-  barrier();
-  [[dont_unroll]] for (uint width = 1u; width < longest; width *= 2u) {
-    uint places[ITEMS];
-    if (is_busy) {
-      find_places(width, own, places);
-    }
-    barrier();
-    if (is_busy) {
-      [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-        codes[places[item]] = own[item];
-      }
-    }
-    barrier();
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      own[item] = codes[place_of(item)];
-    }
-  }
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    if (place_of(item) < size) {
-      STORE_KEY(key_at(args.keys, begin + place_of(item)), key_of(own[item]))
-    }
+    number_at(args.firsts, window).value = bound(0u) < start ? segment_at(start - 1u, 0u, args.segments + 1u) + 1u : 0u;
   }
 }
 
@@ -209,7 +68,7 @@ bool find_piece(uint window, out Piece piece) {
   const uint start = begin + number * piece_length;
   piece = Piece(begin, window - number, (length + piece_length - 1u) / piece_length, start,
                 min(start + piece_length, begin + length));
-  return length > args.longest_short && number < piece.count;
+  return length > args.room && number < piece.count;
 }
 
 // Past the end come keys that sort last, and so stay past the end.

@@ -1,0 +1,225 @@
+// Generated from shaders/sort_short.glsl by scripts/embed-shaders. Do not edit.
+#pragma once
+
+namespace streamdsl::detail::glsl::embedded {
+
+// clang-format off
+inline constexpr const char* sort_short = R"glsl(// A group sorts the short segments that start in one window of sort_segments.glsl, all at once in shared memory.
+
+//@ places any
+const uint ROOM = THREADS * ITEMS;
+
+// For each of a thread's places, its distance from the start of its segment, below the segment's end.
+uint spans[ITEMS];
+
+// 32 threads take turns along a run of places, so that a short tile leaves whole subgroups idle.
+uint place_of(uint item) { return gl_LocalInvocationID.x / 32u * 32u * ITEMS + gl_LocalInvocationID.x % 32u + item * 32u; }
+
+// A place past the end is a segment of its own.
+void set_span(uint item, uint start, uint end, uint size) {
+  spans[item] = place_of(item) < size ? end << 16 | place_of(item) - start : place_of(item) + 1u << 16;
+}
+
+//@ spans_of_rows any
+// Returns the length of the longest segment.
+uint find_spans(uint first, uint last, uint size) {
+  uint offset = place_of(0u) % args.row_length;
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    set_span(item, place_of(item) - offset, place_of(item) - offset + args.row_length, size);
+    offset += 32u % args.row_length;
+    offset -= offset >= args.row_length ? args.row_length : 0u;
+  }
+  return args.row_length;
+}
+
+//@ spans_of_bounds any
+shared uint heads[ROOM / 32u + 2u];  // A bit for each place where a segment starts or ends, after 31 spare ones.
+shared uint longest;
+
+void mark_head(uint place) { atomicOr(heads[(place + 31u) / 32u], 1u << (place + 31u) % 32u); }
+
+// The marks of the 32 places up to this one, which has the highest bit.
+uint heads_to(uint place) {
+  return uint(packUint2x32(uvec2(heads[place / 32u], heads[place / 32u + 1u])) >> place % 32u);
+}
+
+// Each thread takes a share of the segments. There may be any number of empty ones, so it leaps over those.
+void mark_heads(uint first, uint last) {
+  const uint share = (last - first + THREADS - 1u) / THREADS;
+  const uint end = min(first + (gl_LocalInvocationID.x + 1u) * share, last);
+  uint own_longest = 0u;
+  for (uint segment = first + gl_LocalInvocationID.x * share; segment < end; ++segment) {
+    const uint start = bound(segment);
+    if (end - segment > 64u) {
+      segment = segment_at(start, segment, end - segment);
+    }
+    const uint next = bound(segment + 1u);
+    mark_head(next - bound(first));
+    own_longest = max(own_longest, next - start);
+  }
+  atomicMax(longest, own_longest);
+}
+
+uint find_spans(uint first, uint last, uint size) {
+  for (uint word = gl_LocalInvocationID.x; word < heads.length(); word += THREADS) {
+    heads[word] = word == 0u || word == ROOM / 32u ? 1u << 31 : 0u;
+  }
+  if (gl_LocalInvocationID.x == 0u) {
+    longest = 0u;
+  }
+  barrier();
+  mark_heads(first, last);
+  barrier();
+  uint start = place_of(0u);
+  uint end = place_of(ITEMS);
+  for (; heads_to(start) == 0u; start -= 32u) {}
+  for (; heads_to(end) == 0u; end += 32u) {}
+  start += findMSB(heads_to(start)) - 31;
+  end += findLSB(heads_to(end)) - 31;
+  uint marks[ITEMS];
+  uint starts[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    marks[item] = heads_to(place_of(item));
+    start = marks[item] != 0u ? place_of(item) + findMSB(marks[item]) - 31u : start;
+    starts[item] = start;
+  }
+  [[unroll]] for (int item = int(ITEMS) - 1; item >= 0; --item) {
+    set_span(item, starts[item], end, size);
+    end = marks[item] != 0u ? place_of(item) + findLSB(marks[item]) - 31u : end;
+  }
+  return longest;
+}
+
+//@ sort_short any
+// Short runs are ranked, and then merged in pairs within each segment. Each key finds its own place.
+shared Key codes[ROOM + RANKED];
+
+// A code orders as its key does, but can be turned back. A float's run from -infinity at 0, through both zeros, to the
+// NaNs of either sign.
+const Key NANS = SIGN - 1u - INFINITY_BITS;
+const Key MINUS_ZERO = INFINITY_BITS;
+const Key FIRST_NAN = 2u * INFINITY_BITS + 2u;
+
+Key code_of(Key key) {
+  return IS_FLOAT ? (key ^ (key < SIGN ? SIGN : ALL_BITS)) - NANS & ALL_BITS : IS_SIGNED ? key ^ SIGN : key;
+}
+
+Key key_of(Key code) {
+  const Key flipped = code + NANS & ALL_BITS;
+  return IS_FLOAT ? flipped ^ (flipped < SIGN ? ALL_BITS : SIGN) : IS_SIGNED ? code ^ SIGN : code;
+}
+
+Key least_equal(Key code) {
+  return IS_FLOAT ? (code == MINUS_ZERO + 1u ? MINUS_ZERO : min(code, FIRST_NAN)) : IS_BOOL ? min(code, Key(1u)) : code;
+}
+
+Key greatest_equal(Key code) {
+  const bool is_last = IS_FLOAT ? code >= FIRST_NAN : IS_BOOL && code != 0u;
+  return is_last ? ALL_BITS : IS_FLOAT && code == MINUS_ZERO ? code + 1u : code;
+}
+
+// Finds where each key goes when its run of this width merges with its neighbour. A left run wins the ties.
+void find_places(uint width, Key own[ITEMS], out uint places[ITEMS]) {
+  Key limits[ITEMS];
+  uint passed[ITEMS];
+  uint ends[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    const bool is_left = (spans[item] & width) == 0u;
+    const uint own_run = place_of(item) - (spans[item] & width - 1u);
+    const uint segment_end = spans[item] >> 16;
+    const Key least = least_equal(own[item]);
+    limits[item] = is_left ? least - 1u : greatest_equal(own[item]);
+    passed[item] = min(is_left ? own_run + width : own_run - width, segment_end);
+    ends[item] = is_left && least == 0u ? passed[item] : min(passed[item] + width, segment_end);
+    places[item] = place_of(item) - max(passed[item], own_run);
+  }
+  [[dont_unroll]] for (uint step = width; step != 0u; step /= 2u) {
+    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+      const uint probe = min(passed[item] + step, ends[item]);
+      passed[item] = codes[probe - 1u] <= limits[item] ? probe : passed[item];
+    }
+  }
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    places[item] += passed[item];
+  }
+}
+
+// Finds where each key goes within its run of RANKED, by comparing it with all of them.
+void rank_runs(uint longest, Key own[ITEMS], out uint places[ITEMS]) {
+  uint runs[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    runs[item] = places[item] = place_of(item) - spans[item] % RANKED;
+  }
+  [[dont_unroll]] for (uint step = 0u; step < min(longest, RANKED); ++step) {
+    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+      const uint other = runs[item] + step;
+      const Key code = codes[other];
+      const bool precedes = other < place_of(item) ? code <= greatest_equal(own[item]) : code < least_equal(own[item]);
+      places[item] += precedes && other < spans[item] >> 16 ? 1u : 0u;
+    }
+  }
+}
+
+void move_keys(bool is_busy, uint places[ITEMS], inout Key own[ITEMS]) {
+  barrier();
+  if (is_busy) {
+    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+      codes[places[item]] = own[item];
+    }
+  }
+  barrier();
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    own[item] = codes[place_of(item)];
+  }
+}
+
+void sort_tile(uint first, uint last) {
+  const uint64_t keys = uint64_t(key_at(args.keys, bound(first)));
+  const uint size = bound(last) - bound(first);
+  const bool is_busy = place_of(0u) < size;
+  Key own[ITEMS];
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    own[item] = LOAD_KEY(key_at(keys, min(place_of(item), size - 1u)));
+  }
+  const uint longest = find_spans(first, last, size);
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    codes[place_of(item)] = own[item] = code_of(own[item]);
+  }
+  barrier();
+  uint places[ITEMS];
+  if (RANKED > 1u) {
+    if (is_busy) {
+      rank_runs(longest, own, places);
+    }
+    move_keys(is_busy, places, own);
+  }
+  [[dont_unroll]] for (uint width = RANKED; width < longest; width *= 2u) {
+    if (is_busy) {
+      find_places(width, own, places);
+    }
+    move_keys(is_busy, places, own);
+  }
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    if (place_of(item) < size) {
+      STORE_KEY(key_at(keys, place_of(item)), key_of(own[item]))
+    }
+  }
+}
+
+// Only the last segment can reach past the window. If it does not fit beside the others, it takes a turn of its own.
+void run_thread() {
+  const uint window = args.first + gl_WorkGroupID.x;
+  const uint last = min(first_in(window + 1u), args.segments);
+  [[dont_unroll]] for (uint first = first_in(window); first < last;) {
+    const uint end = first + 1u < last && bound(last) - bound(first) > ROOM ? last - 1u : last;
+    const uint size = bound(end) - bound(first);
+    if (size > 1u && size <= ROOM) {
+      sort_tile(first, end);
+    }
+    first = end;
+  }
+}
+)glsl";
+// clang-format on
+
+}  // namespace streamdsl::detail::glsl::embedded
