@@ -53,6 +53,19 @@ TEST_CASE("a permuted copy is right on either side, for every order and for squa
   }
 }
 
+TEST_CASE("a permuted copy is right at rank 4, where a tile may have only short sides") {
+  for (const int side : {7, 21}) {
+    const int cube = side * side * side;
+    const int count = 40'000 / cube + 1;
+    const sd::Stream<int, 4> source(sd::Shape{count, side, side, side}, counting(count * cube));
+    const std::vector<int> numbers = permuted_numbers({side, side, side}, {2, 1, 0});
+    CHECK(holds(source.permuted({0, 3, 2, 1}),
+                tabulate(count, cube, [&](int block, int i) { return block * cube + at(numbers, i); })));
+    CHECK(holds(source.permuted({3, 2, 1, 0}),
+                tabulate(cube, count, [&](int i, int block) { return block * cube + at(numbers, i); })));
+  }
+}
+
 TEST_CASE("a kernel with operands in both orders runs each instance once, at its own index") {
   constexpr int rows = 211;
   constexpr int columns = 330;

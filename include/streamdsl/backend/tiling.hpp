@@ -77,6 +77,18 @@ class Tiling {
     return tile;
   }
 
+  // Tiles that share lines of memory should follow each other soon, and most of all those that write parts of one.
+  [[nodiscard]] STREAMDSL_DETAIL_COLD Axes walk() const {
+    Axes order = own_order;
+    const int last = order.rank - 1;
+    for (int place = 0; place < last - 1; ++place) {
+      if (order[place] == other_order[last]) {
+        std::swap(order[place], order[place + 1]);
+      }
+    }
+    return order;
+  }
+
  private:
   static constexpr std::int64_t least_instances = 1 << 15;  // Fewer stay in a cache, and are not worth a second shader.
   static constexpr std::int64_t long_run = 64;

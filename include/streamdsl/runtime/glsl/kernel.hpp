@@ -7,7 +7,6 @@
 #include "streamdsl/runtime/glsl/mapping.hpp"
 #include "streamdsl/runtime/glsl/operands.hpp"
 #include "streamdsl/runtime/glsl/staged.hpp"
-#include "streamdsl/runtime/glsl/turned.hpp"
 
 namespace streamdsl::detail::glsl {
 
@@ -90,26 +89,20 @@ STREAMDSL_DETAIL_COLD inline void write_ungrouped(Module& module, const ir::Prog
   module.include(embedded::kernel, mapping.rounds > 1 ? "packed" : "plain");
 }
 
-STREAMDSL_DETAIL_COLD inline Shader write_mapped(const ir::Program& program, int rank, const Mapping& mapping,
+STREAMDSL_DETAIL_COLD inline Shader write_kernel(const ir::Program& captured, const ir::Profile& profile, int rank,
                                                  const Target& target, bool wide) {
+  ir::List<ir::Instruction> code;
+  const ir::Program program = choose_paths(captured, path_width(target, captured.group.product()), code);
+  const Mapping mapping = choose_mapping(program, profile, rank, target);
   const bool grouped = mapping.kind == Mapping::Kind::grouped;
   Module module(target, wide);
   module.write({grouped ? "ivec4 group_index;\nivec4 group_id;\nbool is_active;\n" : ""});
   write_operands(module, program, rank, false);
   module.constant("THREADS", mapping.threads);
-  grouped                                 ? write_grouped(module, program)
-  : mapping.kind == Mapping::Kind::turned ? write_turned(module, program, rank, mapping)
-                                          : write_ungrouped(module, program, rank, mapping);
+  grouped ? write_grouped(module, program) : write_ungrouped(module, program, rank, mapping);
   Shader shader = module.finish(mapping.threads);
   shader.interface.mapping = mapping;
   return shader;
-}
-
-STREAMDSL_DETAIL_COLD inline Shader write_kernel(const ir::Program& captured, const ir::Profile& profile, int rank,
-                                                 const Target& target, bool wide) {
-  ir::List<ir::Instruction> code;
-  const ir::Program program = choose_paths(captured, path_width(target, captured.group.product()), code);
-  return write_mapped(program, rank, choose_mapping(program, profile, rank, target), target, wide);
 }
 
 }  // namespace streamdsl::detail::glsl

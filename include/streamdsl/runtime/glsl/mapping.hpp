@@ -107,34 +107,4 @@ STREAMDSL_DETAIL_COLD inline Mapping choose_mapping(const ir::Program& program, 
   return mapping;
 }
 
-// Other kernels are bound by something else, or their elements are long enough to be runs themselves.
-STREAMDSL_DETAIL_COLD inline bool is_worth_turning(const ir::Program& program, const ir::Profile& profile,
-                                                   const Tuning& tuning) {
-  std::int64_t bytes = 0;
-  for (int number = 0; number < program.parameter_count; ++number) {
-    bytes += use_of(program, number).bytes;
-  }
-  return !profile.gathers && profile.cost <= tuning.stencil_cost && bytes <= tuning.light_bytes;
-}
-
-// `turned` has a bit for each input that is read in another order than the kernel runs in.
-STREAMDSL_DETAIL_COLD inline Mapping turned_mapping(const ir::Program& program, const ir::Profile& profile,
-                                                    std::uint64_t turned, const Target& target) {
-  const Tuning& tuning = target.tuning;
-  Mapping mapping{.kind = Mapping::Kind::turned, .harmless = !profile.scatters, .staged = turned};
-  std::int64_t held = 0;
-  std::int64_t shared = 0;
-  for (const ir::Instruction& instruction : program) {
-    if (instruction.op == ir::Op::element) {
-      held += most(size_of(instruction.type), 4);
-      shared += mapping.stages(instruction.resource) ? most(size_of(instruction.type), 4) : 0;
-    }
-  }
-  const std::int64_t room = target.shared_bytes / most(shared, 1);
-  mapping.threads = static_cast<int>(floor_power_of_two(least(least(tuning.turned_threads, target.group_size), room)));
-  const std::int64_t items = least(tuning.turned_bytes / most(held, 8), tuning.turned_cost / most(profile.cost, 1));
-  mapping.items = static_cast<int>(floor_power_of_two(most(least(items, room / mapping.threads), 1)));
-  return mapping;
-}
-
 }  // namespace streamdsl::detail::glsl

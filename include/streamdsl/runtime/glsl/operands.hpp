@@ -5,9 +5,13 @@
 
 namespace streamdsl::detail::glsl {
 
-STREAMDSL_DETAIL_COLD inline void write_position_of(Module& module, int rank) {
+inline constexpr Axes row_major{max_rank, {0, 1, 2, 3}};
+
+// `walk` has the axes from slowest to fastest.
+STREAMDSL_DETAIL_COLD inline void write_position_of(Module& module, int rank, const Axes& walk = row_major) {
   Text body = "";
-  for (int axis = rank - 1; axis > 0; --axis) {
+  for (int place = rank - 1; place > 0; --place) {
+    const auto axis = static_cast<int>(walk[place]);
     module.helper("split");
     extend(body, {"  found[", axis, "] = sd_split(number"});
     for (const Quantity quantity : {Quantity::units, Quantity::magic, Quantity::shift}) {
@@ -15,8 +19,8 @@ STREAMDSL_DETAIL_COLD inline void write_position_of(Module& module, int rank) {
     }
     extend(body, {");\n"});
   }
-  module.write({"uvec4 position_of(uint number) {\n  uvec4 found = uvec4(0u);\n", body,
-                "  found[0] = number;\n  return found;\n}\n\n"});
+  module.write({"uvec4 position_of(uint number) {\n  uvec4 found = uvec4(0u);\n", body, "  found[", walk[0],
+                "] = number;\n  return found;\n}\n\n"});
 }
 
 // Adds the statements that load and store one field of the element at `at`.
@@ -35,7 +39,8 @@ STREAMDSL_DETAIL_COLD inline void add_moves(Module& module, const ir::Program& p
 }
 
 // A source's output is parameter 0. It stays in Operands, and is not stored.
-STREAMDSL_DETAIL_COLD inline void write_operands(Module& module, const ir::Program& program, int rank, bool is_source) {
+STREAMDSL_DETAIL_COLD inline void write_operands(Module& module, const ir::Program& program, int rank, bool is_source,
+                                                 const Axes& walk = row_major) {
   module.write({"ivec4 position;  // From the corner of the box that this dispatch covers.\n\n"});
   FunctionWriter::write(module, program, "kernel");
   Text members = "";
@@ -60,7 +65,7 @@ STREAMDSL_DETAIL_COLD inline void write_operands(Module& module, const ir::Progr
        is_empty(zeros) ? "false" : zeros, ")\n\nOperands load(uvec4 at) {\n  Operands operands = NO_OPERANDS;\n", loads,
        "  return operands;\n}\n\nvoid run(uvec4 at, inout Operands operands) {\n  position = ivec4(at);\n  kernel(",
        passed, ");\n}\n\nvoid store(uvec4 at, Operands operands) {\n", stores, "}\n\n"});
-  write_position_of(module, rank);
+  write_position_of(module, rank, walk);
 }
 
 }  // namespace streamdsl::detail::glsl

@@ -35,8 +35,10 @@ class VulkanBackend final : public Runtime, glsl::Trials {
       return;
     }
     if (Tiling::pays(launch) && is_worth_turning(*launch.kernel->program, launch.kernel->profile, target().tuning)) {
-      launch_turned(*this, launch);
-      return;
+      if (const TurnedLaunch turned(*this, launch); turned.fits()) {
+        turned.run();
+        return;
+      }
     }
     const Pipeline& pipeline = pipeline_for(*this, *launch.kernel, needs_wide_offsets(launch, target()));
     const glsl::Mapping& mapping = pipeline.interface.mapping;

@@ -145,64 +145,60 @@ void run_thread() {
 }
 
 //@ turned any
-// A group takes a tile whose sides are powers of two. The number of an instance within it is its coordinates' bits side
-// by side, in one of two orders. So in each order neighbouring threads move neighbouring elements, for the operands
-// that lie in that order. Inputs that have the other one are handed over in shared memory.
+// A group takes a tile whose sides are powers of two, and spreads its threads over it in two orders. So neighbouring
+// threads move neighbouring elements of every operand. Inputs that have the other order pass through shared memory.
 uvec4 bytes_of(uint word) { return uvec4(word) >> uvec4(0u, 8u, 16u, 24u) & 255u; }
 
-uvec4 within_tile(uint number, uint order) {
-  return uvec4(number) >> bytes_of(order) & (uvec4(1u) << bytes_of(args.side_bits)) - 1u;
-}
+// A thread's items, which lie evenly along one axis. That leaves few instructions for each.
+struct Line {
+  uvec4 first;
+  uvec4 step;
+  uint first_cell;
+  uint cell_step;
+};
 
-// Mixing in the higher bits spreads a column over the banks.
-uint spread_over_banks(uint number) { return number ^ (number >> 5 ^ number >> 10) & 31u; }
-
-uint cell_of(uvec4 within) {
-  const uvec4 parts = within << bytes_of(args.own_order);
-  return spread_over_banks(parts.x | parts.y | parts.z | parts.w);
-}
-
-// Positions and cells are linear in a number's bits, so items share most of this work.
-void place(uint item, uint order, out uvec4 position, out uint cell) {
-  const uvec4 own = within_tile(gl_LocalInvocationID.x, order);
-  position = (position_of(gl_WorkGroupID.x) << bytes_of(args.side_bits)) + own;
-  cell = cell_of(own);
-  [[unroll]] for (uint level = 1u; level <= ITEM_BITS; ++level) {
-    if ((item & ITEMS >> level) != 0u) {
-      const uvec4 step = within_tile((ITEMS >> level) * THREADS, order);
-      position += step;
-      cell ^= cell_of(step);
-    }
+// A thread's number is its coordinates' bits side by side. `order` tells where each starts.
+Line line_of(uint order, uint axis) {
+  const uvec4 pitches = uvec4(args.pitches01, args.pitches01 >> 16, args.pitches23, args.pitches23 >> 16) & 0xffffu;
+  uvec4 bits = bytes_of(args.side_bits);
+  Line line = Line(position_of(gl_WorkGroupID.x) << bits, uvec4(0u), 0u, 0u);
+  bits[axis] -= ITEM_BITS;
+  line.step[axis] = 1u << bits[axis];
+  line.cell_step = pitches[axis] << bits[axis];
+  const uvec4 within = uvec4(gl_LocalInvocationID.x) >> bytes_of(order) & (uvec4(1u) << bits) - 1u;
+  [[unroll]] for (uint each = 0u; each < RANK; ++each) {
+    line.first[each] += within[each];
+    line.first_cell += within[each] * pitches[each];
   }
+  return line;
 }
 
 // Each order calls load for all operands, and the driver drops the loads that are not used.
 void run_thread() {
-  uvec4 positions[ITEMS];
-  uint cells[ITEMS];
+  const Line other = line_of(args.other_order, OTHER_AXIS);
+  const Line own = line_of(args.own_order, OWN_AXIS);
   Operands turned[ITEMS];
   Operands operands[ITEMS];
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    place(item, args.other_order, positions[item], cells[item]);
-    turned[item] = load(min(positions[item], BOX - 1u));
+    turned[item] = load(min(other.first + item * other.step, BOX - 1u));
+    operands[item] = load(min(own.first + item * own.step, BOX - 1u));
   }
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    uint unused;
-    place(item, args.own_order, positions[item], unused);
-    operands[item] = load(min(positions[item], BOX - 1u));
-  }
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    put_turned(cells[item], turned[item]);
+    put_turned(other.first_cell + item * other.cell_step, turned[item]);
   }
   barrier();
+  if (any(greaterThanEqual(own.first, BOX))) {
+    return;
+  }
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    const bool inside = all(lessThan(positions[item], BOX));
-    take_turned(spread_over_banks(gl_LocalInvocationID.x) ^ spread_over_banks(item * THREADS), operands[item]);
+    const uvec4 position = own.first + item * own.step;
+    const bool inside = position[OWN_AXIS] < BOX[OWN_AXIS];
+    take_turned(own.first_cell + item * own.cell_step, operands[item]);
     if (HARMLESS || inside) {
-      run(positions[item], operands[item]);
+      run(position, operands[item]);
     }
     if (inside) {
-      store(min(positions[item], BOX - 1u), operands[item]);
+      store(position, operands[item]);
     }
   }
 }
