@@ -20,7 +20,7 @@ TEST_CASE("streams, views and expressions print in nested brackets, with their c
   const sd::Stream<int, 3> cube(sd::Shape{2, 2, 3}, counting(12, -1));
   CHECK(written(cube) == "[[[-1  0  1]\n  [ 2  3  4]]\n\n [[ 5  6  7]\n  [ 8  9 10]]]");
   CHECK(written(cube.row(1).transposed()) == "[[ 5  8]\n [ 6  9]\n [ 7 10]]");
-  CHECK(written("x = ", cube.flat().domain(0, 3) > 0, '.') == "x = [false false  true].");
+  CHECK(written("x = ", cube.flat().domain(0, 3) * 5, '.') == "x = [-5  0  5].");
   CHECK(written(sd::Stream<int>()) == "[]");
   CHECK(written(sd::Stream<int, 2>(sd::Shape{5000, 0})) == "[]");
   CHECK_REFUSED(invalid_argument, "operator<< ... graph", sd::record(cube.device(), [&] { written(cube); }));
@@ -42,5 +42,6 @@ TEST_CASE("floats print at the precision asked for, and bytes and vectors as num
   const sd::Stream<sd::float2> pairs({{0.5f, 1.f / 3}, {1e10f, -2}}, cpu);
   CHECK(written(pairs) == "[(0.5, 0.333333)     (1e+10, -2)]");
   CHECK(written(std::fixed, std::setprecision(2), pairs.domain(0, 1)) == "[(0.50, 0.33)]");
+  CHECK(written(sd::Stream<bool>({false, true}, cpu)) == "[false  true]");
   CHECK(written(sd::Stream<std::int8_t>({65, -3}, cpu)) == "[65 -3]");
 }

@@ -69,8 +69,9 @@ inline streamdsl::vulkan::BufferRange range_of(const Window& window) {
   }
   adopted_runtime("vulkan::buffer_of", *window.backend());
   if (!window.region.is_contiguous()) {
-    fail(ErrorCode::invalid_argument, {"vulkan::buffer_of: this view of shape ", to_text(window.region.extents),
-                                       " has gaps between its elements; pass the whole stream, or sd::eval(view)"});
+    fail(ErrorCode::invalid_argument,
+         {"vulkan::buffer_of: this view of shape ", to_text(window.region.extents),
+          " has gaps between its elements, or reorders them; pass the whole stream, or sd::eval(view)"});
   }
   window.buffer->lend();
   const Place place = PlacedBuffer::place_of(*window.buffer) + window.byte_offset();
@@ -95,7 +96,7 @@ template <class T>
   return wrap<T>(device, buffer, offset, Shape<1>(count));
 }
 
-/// The storage of a stream, or of a view without gaps, on an adopted device. A stream's can serve as a vertex, index,
+/// The storage of a stream, or of a contiguous view, on an adopted device. A stream's can serve as a vertex, index,
 /// indirect, uniform, storage or transfer buffer, for as long as the stream or a view keeps it.
 template <class T, class ConstT, int N>
 [[nodiscard]] BufferRange buffer_of(const detail::Elements<T, ConstT, N>& elements) {
