@@ -22,10 +22,10 @@ Total merge(Total left, Total right) {
   return Total(right.has_head ? right.value : combine(left.value, right.value), left.has_head || right.has_head);
 }
 
-// Outside [low, high], the nearest element repeats.
+// Fills the tile from `first` on. Outside [low, high], the nearest element repeats.
 void load_range(uint first, uint low, uint high) {
   UNROLL_IF_LIGHT for (uint item = 0u; item < ITEMS; ++item) {
-    tile[item * THREADS + THREAD] = source(first + clamp(item * THREADS + THREAD, low, high));
+    tile[item * THREADS + THREAD] = source(clamp(first + THREAD + item * THREADS, low, high));
   }
 }
 
@@ -85,7 +85,7 @@ void run_thread() {
     atomicMax(last_head, THREAD * ITEMS + findMSB(heads));
   }
   barrier();
-  load_range(first_of_tile(), last_head, count_of_tile() - 1u);
+  load_range(first_of_tile(), first_of_tile() + last_head, first_of_tile() + count_of_tile() - 1u);
   barrier();
   Element running = first_in_run((heads & 1u) != 0u, tile[THREAD * ITEMS]);
   UNROLL_IF_LIGHT for (uint item = 1u; item < ITEMS; ++item) {
@@ -104,7 +104,7 @@ void run_thread() {
   const uint carrier = args.carries != 0u ? max(args.first_tile + gl_WorkGroupID.x, 1u) - 1u : 0u;
   const Total carry = Total(load_element(args.statuses, carrier), true);
   const uint heads = heads_of_run();
-  load_range(first_of_tile(), 0u, count_of_tile() - 1u);
+  load_range(first_of_tile(), 0u, first_of_tile() + count_of_tile() - 1u);
   barrier();
   Element run[ITEMS];
   run[0] = first_in_run((heads & 1u) != 0u, tile[THREAD * ITEMS]);

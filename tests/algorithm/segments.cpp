@@ -212,6 +212,13 @@ TEST_CASE("keys are compared by their own operator, or else member by member", "
   CHECK(holds(lengths, {2, 1, 2, 1}));
 }
 
+TEST_CASE("keys with no device go with that of the values", "[segments]") {
+  const sd::Stream<float> x(std::vector<float>{1, 2, 3}, sd::Device::cpu());
+  const auto [keys, totals] = sd::reduce_by_key(sd::iota<float>(3), x, std::plus<>{});
+  CHECK(keys.device() == x.device());
+  CHECK(holds(totals, {1, 2, 3}));
+}
+
 TEST_CASE("unique keeps the first of equal floats, and every NaN", "[segments]") {
   const float nan = std::numeric_limits<float>::quiet_NaN();
   const sd::Stream<float> x{-0.f, 0.f, nan, nan, 1, 1};

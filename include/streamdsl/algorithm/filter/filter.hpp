@@ -20,9 +20,10 @@ struct SecondIsTrue {
 inline namespace STREAMDSL_DETAIL_ISA {
 
 template <Storable T, Lazy X>
-Stream<T> filter(const char* name, const X& x, const OperatorInfo& predicate, Window* positions = nullptr) {
+Stream<T> filter(const char* name, const X& x, const OperatorInfo& predicate, Backend* device = nullptr,
+                 Window* positions = nullptr) {
   refuse_while_recording(name);
-  BoundSource<X> source(name, x);
+  BoundSource<X> source(name, x, device);
   Stream<T> kept;
   replaceable_window_of(kept) = filter_on(source.backend(), source.launch(), predicate, copy_kernel<T, 1>, positions);
   return kept;

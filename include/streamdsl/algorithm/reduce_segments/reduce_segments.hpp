@@ -101,11 +101,11 @@ template <Lazy Keys, class X, class Operator>
     detail::refuse_while_recording(name);
     const detail::BoundOperator<T, Operator> bound(name, detail::NoInit{}, op);
     const auto values = detail::for_each_key<T>(name, keys, x);
-    detail::check_one_for_each_key(name, detail::shape_of(name, keys), detail::shape_of(name, values));
+    detail::Backend& device = detail::check_keyed_operands(name, keys, values);
     detail::Window bounds;
-    results.first = detail::filter<Key>(name, keys, detail::RunStarts<Key>(name).info(), &bounds);
-    detail::BoundSource<decltype(values), T> source(name, values, bounds.backend());
-    const detail::Window totals = allocate_window(source.backend(), sizeof(T), window_of(results.first).region.extents);
+    results.first = detail::filter<Key>(name, keys, detail::RunStarts<Key>(name).info(), &device, &bounds);
+    detail::BoundSource<decltype(values), T> source(name, values, &device);
+    const detail::Window totals = allocate_window(device, sizeof(T), window_of(results.first).region.extents);
     if (source.size() != 0) {
       detail::fold_segments(name, totals, source.launch(), bounds, bound);
       if (bound.needs_trial) {

@@ -25,6 +25,19 @@ inline void check_one_for_each_key(const char* name, const Axes& keys, const Axe
   }
 }
 
+// Returns their device, which either may leave to the other.
+template <Lazy Keys, Node Values>
+Backend& check_keyed_operands(const char* name, const Keys& keys, const Values& values) {
+  const NodeOf<Keys> root = to_node(keys);
+  CallOf<NodeOf<Keys>::parameter_count + Values::parameter_count> call(name);
+  Axes key_shape;
+  Axes value_shape;
+  root.bind(call, key_shape);
+  values.bind(call, value_shape);
+  check_one_for_each_key(name, key_shape, value_shape);
+  return call.backend();
+}
+
 struct ValueOfKey {
   constexpr auto operator()(const auto& /*key*/, const auto& value) const { return value; }
 };

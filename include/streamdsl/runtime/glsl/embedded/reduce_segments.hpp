@@ -76,7 +76,7 @@ void run_thread() {
   }
   barrier();
   if (count != 0u) {
-    load_range(first, 0u, count - 1u);
+    load_range(first, 0u, first + count - 1u);
   }
   const bool has_head = high != low || next == first;
   for (uint index = earlier + THREAD; index < high; index += THREADS) {
