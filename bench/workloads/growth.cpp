@@ -2,6 +2,7 @@
 // memory for each element. The data is made and checked on the device.
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "harness/bench.hpp"
 #include "harness/footprint.hpp"
@@ -98,6 +99,36 @@ void merge_sort(Run& run) {
   run.expect(sd::sum(scrambled(words)) == fingerprint);
 }
 
+// Each segment is twice as long as the one before, so the last holds half of the keys.
+void sort_segments(Run& run) {
+  Words words = run.noise(run.count());
+  std::vector<int> ends;
+  for (int halvings = 31; halvings >= 0; --halvings) {
+    ends.push_back(static_cast<int>(run.count() >> halvings));
+  }
+  const sd::Stream<int> offsets(ends, words.device());
+  const auto restore = [&] { words = run.noise(run.count()); };
+  const auto launch = [&] { sd::sort_segments(words, offsets); };
+  run.measure(keys(run.count()), launch, restore);
+  const Words unsorted = run.noise(run.count());
+  for (std::size_t i = 1; i < ends.size(); ++i) {
+    if (ends[i - 1] != ends[i]) {
+      const Words segment = words.domain(ends[i - 1], ends[i]);
+      run.expect_none(without_last(segment) >= without_first(segment));
+      run.expect(sd::sum(scrambled(segment)) == sd::sum(scrambled(unsorted.domain(ends[i - 1], ends[i]))));
+    }
+  }
+}
+
+// With equal keys, every digit has to be counted.
+void top_k(Run& run) {
+  constexpr std::size_t k = 1000;
+  const Words zeros = run.zeros(run.count());
+  run.measure(keys(run.count()), [&] { static_cast<void>(sd::top_k(zeros, k)); });
+  const std::vector<std::int64_t> positions = sd::top_k(zeros, k).positions.to_vector();
+  run.expect(count_failures(k, [&](std::size_t i) { return positions[i] == static_cast<std::int64_t>(i); }) == 0);
+}
+
 // Adds each word to the bin that it names, and checks the totals by weights.
 void scatter(Run& run) {
   constexpr Word bins = 1 << 16;
@@ -155,6 +186,8 @@ struct Growth {
 const Growth<scan> scan_growth{"growth_scan"};
 const Growth<filter> filter_growth{"growth_filter"};
 const Growth<sort> sort_growth{"growth_sort"};
+const Growth<sort_segments> sort_segments_growth{"growth_sort_segments"};
+const Growth<top_k> top_k_growth{"growth_top_k"};
 const Growth<scatter> scatter_growth{"growth_scatter"};
 const Growth<histogram> histogram_growth{"growth_histogram"};
 const Growth<reduce_into> reduce_into_growth{"growth_reduce_into"};

@@ -144,3 +144,25 @@ TEST_CASE("reduce_into and histogram reach past 2^32 elements", "[.large]") {
   sd::histogram(counts, bytes);
   CHECK(holds(counts, {701, std::int64_t{rows} * (columns - 1) + 700, 700}));
 }
+
+TEST_CASE("top_k and sort_along reach past 2^32 elements", "[.large]") {
+  sd::Stream<std::uint8_t, 2> bytes = huge_matrix();
+  const auto last = sd::iota<int>(rows) % 100;
+  const auto [values, positions] = sd::top_k(bytes, 2);
+  CHECK(sd::count(values.slice(1, 0) != sd::max(last, 1)) == 0);
+  CHECK(sd::count(positions.slice(1, 0) != sd::select(last > 1, columns - 1, 0)) == 0);
+  CHECK(sd::count(positions.slice(1, 1) != sd::select(last > 1, 0, 1)) == 0);
+  sd::sort_along(bytes, 1);
+  CHECK(sd::count(bytes.slice(1, 0) != sd::min(last, 1)) == 0);
+  CHECK(sd::count(bytes.slice(1, columns - 1) != sd::max(last, 1)) == 0);
+}
+
+TEST_CASE("sort_segments and top_k cover the longest axis", "[.large]") {
+  sd::Stream<Word> words = noise(longest_axis);
+  const std::uint64_t total = sd::sum(words);
+  const auto top = sd::top_k(words, 1000);
+  sd::sort_segments(words, sd::Stream<int>{0, longest_axis});
+  CHECK(sd::count(without_last(words) >= without_first(words)) == 0);
+  CHECK(sd::sum(words) == total);
+  CHECK(sd::count(top.values != words.reversed(0).domain(0, 1000)) == 0);
+}
