@@ -38,13 +38,32 @@ void end_run() {
 
 void take(Element entry) {
   const Number amounts[FIELDS] = AMOUNTS(entry);
-  const bool goes_on = uint(entry.f0) == run_index;
+  const uint index = uint(entry.f0) - args.lowest;
+  const bool goes_on = index == run_index;
   if (!goes_on) {
     end_run();
   }
-  run_index = uint(entry.f0);
+  run_index = index;
   [[unroll]] for (uint field = 0u; field < FIELDS; ++field) {
     run_total[field] = goes_on ? combine(run_total[field], amounts[field]) : amounts[field];
+  }
+}
+
+// An index has all the copies of a cell, or there is only one.
+void empty_cells(uint first) {
+  uint owner = NOBODY;
+  Number totals[FIELDS];
+  for (uint copy = 0u; copy < 1u << args.copy_shift; ++copy) {
+    const uint cell = first + ((copy + gl_LocalInvocationID.x) & ((1u << args.copy_shift) - 1u));
+    owner = min(owner, owners[cell]);
+    [[unroll]] for (uint field = 0u; field < FIELDS; ++field) {
+      totals[field] = combine(copy == 0u ? IDENTITY : totals[field], cells[field * CELLS + cell]);
+    }
+  }
+  if (owner != NOBODY) {
+    [[unroll]] for (uint field = 0u; field < FIELDS; ++field) {
+      UPDATE(result_at(owner).fields[field], totals[field]);
+    }
   }
 }
 
@@ -71,11 +90,7 @@ void run_thread() {
   }
   end_run();
   barrier();
-  for (uint cell = thread; cell < CELLS; cell += THREADS) {
-    if (owners[cell] != NOBODY) {
-      [[unroll]] for (uint field = 0u; field < FIELDS; ++field) {
-        UPDATE(result_at(owners[cell]).fields[field], cells[field * CELLS + cell]);
-      }
-    }
+  for (uint cell = thread << args.copy_shift; cell < CELLS; cell += THREADS << args.copy_shift) {
+    empty_cells(cell);
   }
 }

@@ -82,7 +82,7 @@ TEST_CASE("only operators whose order cannot matter take atomics", "[scatter]") 
 
 TEST_CASE("a scatter of floats on the CPU rounds as one loop does, on any number of threads", "[scatter]") {
   [[maybe_unused]] const FiveThreads threads;
-  const std::vector<int> indices = skewed_indices(400'009, 5003);
+  const std::vector<int> indices = random_numbers(400'009, 0, 5002, 1);
   const std::vector<float> values = inexact_floats(400'009);
   std::vector<float> expected(5003);
   for (std::size_t i = 0; i < indices.size(); ++i) {

@@ -91,6 +91,7 @@ class Merger {
                       {"size", "tiles", "first", "left_length", "pair_shift"});
     module.constant("VALUE_BYTES", value_bytes_);
     module.constant("ITEMS", items_);
+    module.constant("PROBES", pass == find_splits ? module.target.tuning.merge_probes : 1);
     module.constant("TILE", threads_ * items_);
     module.include_all(glsl::embedded::merge,
                        {"run_pairs", pass == find_splits ? "keys_in_memory" : "keys_in_tile", "merge_path"},

@@ -123,6 +123,10 @@ class Scatterer {
     };
     std::byte* const scratch = host_pointer<std::byte>(room->address()) + parts_ * hands_bytes;
     for (std::int64_t round = 0; round < count_; round += parts_ * stretch) {
+      if (const std::int64_t end = least(round + parts_ * stretch, count_); is_lopsided(round, end, scratch)) {
+        fold_in_turn(round, end, out_, scratch);
+        continue;
+      }
       const std::int64_t dealers = least(parts_, divide_up(count_ - round, stretch));
       for_each_part(0, [&](std::int64_t part, std::byte* /*scratch*/) {
         const std::int64_t first = round + part * stretch;
@@ -143,14 +147,34 @@ class Scatterer {
     }
   }
 
-  // A counting sort. Owners go by a hash, so that neighbouring indices are shared out too.
+  // Owners go by a hash, so that neighbouring indices are shared out too.
+  struct OwnerOf {
+    int shift;
+    std::uint64_t owners;
+
+    std::uint64_t operator()(std::uint32_t index) const { return (index >> shift) * 0x9e3779b9U * owners >> 32; }
+  };
+
+  // Whether one owner would get so much of a round that the others would only wait for it. A sample decides.
+  [[nodiscard]] bool is_lopsided(std::int64_t first, std::int64_t end, std::byte* scratch) const {
+    constexpr std::int64_t samples = 64;
+    std::uint64_t owners[samples];
+    std::int64_t matches = 0;
+    for (std::int64_t number = 0; number < samples; ++number) {
+      owners[number] = owner_of_(*read(first + (end - first) * number / samples, 1, scratch).indices);
+      for (std::int64_t earlier = 0; earlier < number; ++earlier) {
+        matches += owners[earlier] == owners[number] ? 1 : 0;
+      }
+    }
+    // Even shares for k owners would make one pair in k match.
+    return matches * (tuning::dealing_threads - 1) > samples * (samples - 1) / 2;
+  }
+
+  // A counting sort.
   template <std::int64_t KnownSize>
   [[gnu::noinline]] void deal(const Entries entries, std::int64_t count, const Hands hands) const {
     const std::int64_t size = KnownSize != 0 ? KnownSize : size_;
-    const auto owner_of = [shift = floor_log2(most(1, tuning::owned_bytes / size)),
-                           owners = static_cast<std::uint64_t>(parts_)](std::uint32_t index) {
-      return (index >> shift) * 0x9e3779b9U * owners >> 32;
-    };
+    const OwnerOf owner_of = owner_of_;
     std::memset(hands.starts, 0, static_cast<std::size_t>(4 * (parts_ + 2)));
     for (std::int64_t item = 0; item < count; ++item) {
       ++hands.starts[owner_of(entries.indices[item]) + 2];
@@ -174,6 +198,7 @@ class Scatterer {
   std::int64_t size_ = out_.element_size;
   std::int64_t count_ = indices_.count();
   std::int64_t parts_ = threads_for(count_);
+  OwnerOf owner_of_{floor_log2(most(1, tuning::owned_bytes / size_)), static_cast<std::uint64_t>(parts_)};
   std::int64_t block_ = elements_in(tuning::block_bytes, most(size_, 4));
 };
 

@@ -29,15 +29,27 @@ class Accumulator {
     const Pipeline& shader =
         Variant{runtime_, skeleton, &source_, nullptr, static_cast<std::uint64_t>(how_.kind)}.pipeline(
             threads_, [&](glsl::Module& module) { write(module); });
-    const Parameters passed = {{"results", out.address},
-                               {"result_step", out.strides[0] * out.element_size},
-                               {"places", out.size()},
-                               {"copy_shift", floor_log2(most(1, least(banks, cells_ / out.size())))},
-                               {"tile", tile_}};
-    Binding{runtime_, &source_, box}.dispatch(shader, divide_up(box.units.product(), tile_), passed, {writing(out)});
+    const std::int64_t span = divide_up(out.size(), count_passes(box, out));
+    for (std::int64_t lowest = 0; lowest < out.size(); lowest += span) {
+      const Region part = out.box({1, {lowest}}, {1, {least(span, out.size() - lowest)}});
+      const Parameters passed = {{"results", part.address},
+                                 {"result_step", out.strides[0] * out.element_size},
+                                 {"lowest", lowest},
+                                 {"places", part.size()},
+                                 {"copy_shift", floor_log2(most(1, least(banks, cells_ / part.size())))},
+                                 {"tile", tile_}};
+      Binding{runtime_, &source_, box}.dispatch(shader, divide_up(box.units.product(), tile_), passed, {writing(out)});
+    }
   }
 
  private:
+  // Atomics that range over much memory are slower than reading a light source again, for a part of the output each
+  // time.
+  [[nodiscard]] std::int64_t count_passes(const Box& box, const Region& out) const {
+    const std::int64_t parts = divide_up(out.size() * out.element_size, tuning_.accumulate_span);
+    return is_light_ && box.units.product() >= out.size() ? least(parts, tuning_.accumulate_passes) : 1;
+  }
+
   STREAMDSL_DETAIL_COLD void write(glsl::Module& module) const {
     const ir::Resource& entry = source_.kernel->program->resources[0];
     if (is_float(how_.type) || size_of(how_.type) == 8) {
@@ -55,7 +67,7 @@ class Accumulator {
                   glsl::literal_text(how_.type, how_.identity), "\n#define UPDATE ", row_of(how_.kind).glsl,
                   "\nNumber combine(Number a, Number b) { return ", glsl::spelled(row_of(how_.kind).op, operands),
                   "; }\n"});
-    module.parameters({"results"}, {"places", "copy_shift", "tile"}, {"result_step"});
+    module.parameters({"results"}, {"lowest", "places", "copy_shift", "tile"}, {"result_step"});
     module.constant("FIELDS", how_.fields);
     module.constant("CELL_BITS", floor_log2(cells_));
     module.constant("BATCH", batch_);
@@ -69,8 +81,8 @@ class Accumulator {
   std::int64_t threads_ = glsl::fitting_threads(runtime_.target(), tuning_.accumulate_threads, 1);
   std::int64_t cells_ = floor_power_of_two(least(tuning_.accumulate_bytes, runtime_.target().shared_bytes) /
                                            (4 + how_.fields * std::int64_t{size_of(how_.type)}));
-  std::int64_t batch_ =
-      source_.kernel->profile.cost <= tuning_.light_cost ? most(1, tuning_.accumulate_batch / how_.fields) : 1;
+  bool is_light_ = source_.kernel->profile.cost <= tuning_.light_cost;
+  std::int64_t batch_ = is_light_ ? most(1, tuning_.accumulate_batch / how_.fields) : 1;
   std::int64_t tile_ = round_up(
       least(divide_up(source_.extents.product(), tuning_.accumulate_groups), threads_* tuning_.accumulate_items),
       threads_* batch_);

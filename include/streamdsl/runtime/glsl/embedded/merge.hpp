@@ -42,15 +42,19 @@ shared Element tile_keys[TILE + 1u];
 #define KEY(number) tile_keys[number]
 
 //@ merge_path any
-// The left item that is next when the merge has come to `place`.
+// The left item that is next when the merge has come to `place`. Each trip waits for its loads, so it makes several.
 uint split(Runs runs, uint place) {
   uint low = place - min(place - runs.first, runs.end - runs.middle);
   uint high = min(place, runs.middle);
   while (low < high) {
-    const uint probe = (low + high) / 2u;
-    const bool is_beyond = less(KEY(runs.middle + place - 1u - probe), KEY(probe));
-    high = is_beyond ? probe : high;
-    low = is_beyond ? low : probe + 1u;
+    const uint start = low;
+    const uint span = high - low;
+    [[unroll]] for (uint step = 1u; step <= PROBES; ++step) {
+      const uint probe = start + span / (PROBES + 1u) * step + span % (PROBES + 1u) * step / (PROBES + 1u);
+      const bool is_beyond = less(KEY(runs.middle + place - 1u - probe), KEY(probe));
+      high = is_beyond ? (step == 1u ? probe : min(high, probe)) : high;
+      low = is_beyond ? low : probe + 1u;
+    }
   }
   return low;
 }
