@@ -55,6 +55,17 @@ TEST_CASE("the manual's shifts, takes and concatenations", "[arrays]") {
   CHECK(gives(sd::shifted(x, {2}, sd::Edge::zero), {3, 0, 0}));
 }
 
+TEST_CASE("a stencil reads the right streams, whichever of its points share one", "[arrays]") {
+  const sd::Stream<int> a{1, 2, 3, 4}, b{5, 6, 7, 8};
+  const auto digits = [](const auto& p, const auto& q, const auto& r, const auto& s) {
+    return sd::shifted(p, {-1}) * 1000 + sd::shifted(q, {0}) * 100 + sd::shifted(r, {1}) * 10 + sd::shifted(s, {2});
+  };
+  CHECK(gives(digits(a, a, a, a), {1123, 1234, 2344, 3444}));
+  CHECK(gives(digits(a, b, a, b), {1527, 1638, 2748, 3848}));
+  CHECK(gives(digits(a, b, b, a), {1563, 1674, 2784, 3884}));
+  CHECK(gives(digits(a, a, a, a.domain(0, 1)), {1121, 1231, 2341, 3441}));
+}
+
 TEST_CASE("shifts of any size are exact at the longest extents", "[arrays]") {
   const auto edge = GENERATE(sd::Edge::clamp, sd::Edge::wrap, sd::Edge::mirror, sd::Edge::zero);
   for (const int extent : {INT32_MAX, (1 << 30) + 1}) {

@@ -22,6 +22,7 @@ TEST_CASE("random views pass through broadcast operands", "[arrays]") {
 }
 
 TEST_CASE("random shifts agree with the model, also where they are broadcast", "[arrays]") {
+  check_chain([](auto& dice) { return dice.plus_indices(dice.shifted(dice.template view<2>(dice.shape(2)))); });
   check_chain([](auto& dice) {
     return dice.plus_indices(dice.shifted(dice.template plus_view<1>(dice.template view<2>(dice.shape(2)))));
   });

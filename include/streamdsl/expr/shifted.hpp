@@ -12,118 +12,122 @@ enum class Edge : std::uint8_t { clamp, wrap, mirror, zero };
 
 namespace detail {
 
-// Position i reads i + offset if that is within 0 to `last`, and otherwise slope * i + intercept. Any shift has this
-// form once whole laps are taken off, since it then crosses one edge, once. So one kernel serves every Edge.
-struct AxisShift {
-  std::int64_t offset = 0;
-  std::int64_t last = max_extent;
-  std::int64_t slope = 0;
-  std::int64_t intercept = 0;
-
-  // The device's arithmetic wraps, as these conversions do.
-  [[nodiscard]] int4 words() const {
-    return {static_cast<std::int32_t>(offset), static_cast<std::int32_t>(last), static_cast<std::int32_t>(slope),
-            static_cast<std::int32_t>(intercept)};
-  }
-};
-
 // The offset that is nearest to zero, of those that differ from this by whole periods.
 constexpr std::int64_t nearest_offset(std::int64_t offset, std::int64_t period) {
   const std::int64_t rest = (offset % period + period) % period;
   return 2 * rest > period ? rest - period : rest;
 }
 
-STREAMDSL_DETAIL_COLD inline AxisShift shift_along(std::int64_t extent, std::int64_t offset, Edge edge) {
+// An offset with the same effect that crosses at most one edge, once.
+STREAMDSL_DETAIL_COLD inline std::int64_t shortest_offset(std::int64_t offset, std::int64_t extent, Edge edge) {
   // An axis of one element may be broadcast, so all positions along it must fare alike.
   if (extent <= 1) {
-    return edge == Edge::zero && offset != 0 ? AxisShift{1, 0} : AxisShift{};
+    return edge == Edge::zero && offset != 0 ? 1 : 0;
   }
   switch (edge) {
     case Edge::clamp:
     case Edge::zero:
-      return {most(-extent, least(offset, extent)), extent - 1, 0, offset < 0 ? 0 : extent - 1};
-    case Edge::wrap: {
-      const std::int64_t near = nearest_offset(offset, extent);
-      return {near, extent - 1, 1, near < 0 ? near + extent : near - extent};
-    }
-    case Edge::mirror: {
-      const std::int64_t near = nearest_offset(offset, 2 * extent);
-      return {near, extent - 1, -1, (near < 0 ? 0 : 2 * extent) - 1 - near};
-    }
+      return most(-extent, least(offset, extent));
+    case Edge::wrap:
+      return nearest_offset(offset, extent);
+    case Edge::mirror:
+      return nearest_offset(offset, 2 * extent);
   }
   fail(ErrorCode::invalid_argument, {"shifted: this is no sd::Edge; use clamp, wrap, mirror or zero"});
 }
 
-// Without `MayZero`, the edge is known not to be Edge::zero.
-template <Node Source, bool MayZero>
-struct Shifted : ReadOnlyExpression<Shifted<Source, MayZero>, ElementOf<Lowered<Source>>, Source::rank> {
+// Where a position leads if its offset takes it past an edge. The terms are so ordered that only the last product and
+// sum vary. They may wrap on the way.
+constexpr Value<std::int32_t> past_edge(const Value<std::int32_t>& position, const Value<std::int32_t>& offset,
+                                        const Value<std::int32_t>& last, const Value<std::int32_t>& edge) {
+  const Value<bool> backwards = offset < 0;
+  const Value<bool> wraps = edge == static_cast<int>(Edge::wrap);
+  const Value<std::int32_t> slope =
+      streamdsl::select(wraps, 1, streamdsl::select(edge == static_cast<int>(Edge::mirror), -1, 0));
+  const Value<std::int32_t> first_outside = streamdsl::select(backwards, -1, last + 1);
+  const Value<std::int32_t> first_read = streamdsl::select(backwards == wraps, last, 0);
+  return slope * position + (slope * (offset - first_outside) + first_read);
+}
+
+// The edge is a uniform, or else Edge::clamp. Uniforms are few, so that a stencil's fit a GPU's push constants.
+template <Node Source, bool HasEdge>
+struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<Source>>, Source::rank> {
   using Lowered = Value<ElementOf<detail::Lowered<Source>>>;
   using ReadOnlyExpression<Shifted, ElementOf<Lowered>, Source::rank>::operator=;
   static constexpr int rank = Source::rank;
-  static constexpr int parameter_count = Source::parameter_count + rank + int{MayZero};
+  static constexpr bool is_of_stream = std::is_same_v<Source, StreamLeaf<ElementOf<Lowered>, rank>>;
+  static constexpr int parameter_count = Source::parameter_count + 1 + int{HasEdge} + int{!is_of_stream};
   static constexpr int node_count = Source::node_count + 1;
   static constexpr bool is_split = SplitNode<Source>;
   static constexpr bool keeps_rows = true;
 
   Source source;
-  int4 shifts[rank];
-  bool has_zero_edges;
+  Axes extents;
+  AxisValues offsets;
+  Edge edge;
 
   static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
-    Position words[rank];
-    Position position;
+    const Position shift = declare_axes(cursor.builder);
+    const Value<std::int32_t> kind(HasEdge ? declare_uniform<std::int32_t>(cursor.builder) : Fields<std::int32_t>{});
+    const Position last = declare_last_position(cursor.builder);
     Position indices;
+    Value<bool> is_kept = true;
     for (int axis = 0; axis < rank; ++axis) {
-      words[axis] = declare_axes(cursor.builder);
-      const auto& [offset, last, slope, intercept] = words[axis].at;
+      const Value<std::int32_t>& offset = shift.at[axis];
+      const Value<std::int32_t>& end = last.at[axis];
       const Value<std::int32_t> given = cursor.coordinate(axis, rank);
-      position.at[axis] = cursor.indices != nullptr ? streamdsl::clamp(given, 0, last) : given;
-      const Value<std::int32_t> moved = position.at[axis] + offset;
-      const Value<bool> inside = cast<std::uint32_t>(moved) <= cast<std::uint32_t>(last);
-      indices.at[axis] =
-          marked(streamdsl::select(inside, moved, slope * position.at[axis] + intercept), ir::only_at_edges);
+      const Value<std::int32_t> position = cursor.indices != nullptr ? streamdsl::clamp(given, 0, end) : given;
+      const Value<std::int32_t> moved = position + offset;
+      const auto is_at_most = [&](const auto& bound) {
+        return cast<std::uint32_t>(moved) <= cast<std::uint32_t>(bound);
+      };
+      const Value<std::int32_t> outside =
+          HasEdge ? past_edge(position, offset, end, kind) : streamdsl::select(offset < 0, 0, end);
+      indices.at[axis] = marked(streamdsl::select(is_at_most(end), moved, outside), ir::only_at_edges);
+      if constexpr (HasEdge) {
+        is_kept =
+            is_kept && is_at_most(streamdsl::select(kind == static_cast<int>(Edge::zero) && offset != 0, end, -1));
+      }
     }
-    const Lowered element = Source::lower({cursor.builder, rank, indices.at}, scope);
-    return MayZero ? with_zero_edges(cursor.builder, element, position, words) : element;
+    return streamdsl::select(is_kept, Lowered(Source::lower({cursor.builder, rank, indices.at}, scope)), Lowered());
   }
 
   void bind(Call& call, Axes& shape) const {
-    for (const int4& shift : shifts) {
-      call.add_copy(shift);
+    call.add_copy(offsets);
+    if constexpr (HasEdge) {
+      call.add_copy(static_cast<std::int32_t>(edge));
+    }
+    if constexpr (!is_of_stream) {
+      call.add_copy(last_position(extents));
     }
     source.bind(call, shape);
-    if constexpr (MayZero) {
-      call.add_copy(has_zero_edges);
-    }
   }
 
   void for_each_operand(const auto& visit) const { visit(source); }
 
  private:
-  // The test is made anew, and in other terms. The CPU's code needs the first one only at the edges, but g++ would make
-  // a shared one for every vector.
-  static constexpr Lowered with_zero_edges(Builder& builder, const Lowered& element, const Position& position,
-                                           const Position* words) {
-    const Var<ElementOf<Lowered>> result(Bound{declare_variables(builder, detail::read(element)).at});
-    lower_if(builder, Value<bool>(declare_uniform<bool>(builder)), [&] {
-      Value<bool> outside = false;
+  // A stream, which is the next parameter, brings its own extents.
+  static constexpr Position declare_last_position(Builder& builder) {
+    if constexpr (is_of_stream) {
+      const int stream = builder.program().parameter_count;
+      Position last;
       for (int axis = 0; axis < rank; ++axis) {
-        const auto& [offset, last, slope, intercept] = words[axis].at;
-        outside = outside || position.at[axis] < -offset || position.at[axis] > last - streamdsl::max(offset, 0);
+        const Operand extent = emit(builder, {.op = Op::extent, .type = Type::i32, .resource = stream, .part = axis});
+        last.at[axis] = value_of<std::int32_t>(extent) - 1;
       }
-      write_variables(result, streamdsl::select(outside, Lowered(), element));
-    });
-    return result;
+      return last;
+    } else {
+      return declare_axes(builder);
+    }
   }
 };
 
-template <bool MayZero, Lazy X>
+template <bool HasEdge, Lazy X>
 auto shifted_by(const X& x, const Axes& offsets, Edge edge) {
   require_own_rows<X>("shifted", offsets[0] != 0, "call exchange_halo, and shift with_halo()");
-  Shifted<decltype(indexable_node(x)), MayZero> node{{}, indexable_node(x), {}, edge == Edge::zero};
-  const Axes extents = measure("shifted", node.source);
-  for (int axis = 0; axis < extents.rank; ++axis) {
-    node.shifts[axis] = shift_along(extents[axis], offsets[axis], edge).words();
+  Shifted<decltype(indexable_node(x)), HasEdge> node{{}, indexable_node(x), measure("shifted", to_node(x)), {}, edge};
+  for (int axis = 0; axis < offsets.rank; ++axis) {
+    node.offsets[axis] = static_cast<std::int32_t>(shortest_offset(offsets[axis], node.extents[axis], edge));
   }
   return node;
 }

@@ -8,6 +8,7 @@
 #include "streamdsl/runtime/debug/diagnostics.hpp"
 #include "streamdsl/runtime/glsl/kernel.hpp"
 #include "streamdsl/runtime/vulkan/binding.hpp"
+#include "streamdsl/runtime/vulkan/shared_gathers.hpp"
 #include "streamdsl/runtime/vulkan/trials.hpp"
 #include "streamdsl/runtime/vulkan/turned.hpp"
 
@@ -19,6 +20,20 @@ inline const Pipeline& pipeline_for(Runtime& runtime, const KernelInfo& kernel, 
   return found != nullptr ? *found
                           : runtime.add_pipeline(key, glsl::write_kernel(*kernel.program, kernel.profile, kernel.rank,
                                                                          runtime.target(), wide));
+}
+
+inline const Pipeline& pipeline_for(Runtime& runtime, const Launch& launch) {
+  const bool wide = needs_wide_offsets(launch, runtime.target());
+  const std::uint64_t repeats = hash_repeated_gathers(launch);
+  if (repeats == 0) {
+    return pipeline_for(runtime, *launch.kernel, wide);
+  }
+  ir::List<ir::Instruction> code;
+  ir::Program program = share_gathers(launch, code);
+  program.hash = ir::mix(program.hash, repeats);
+  KernelInfo kernel = *launch.kernel;
+  kernel.program = &program;
+  return pipeline_for(runtime, kernel, wide);
 }
 
 class VulkanBackend final : public Runtime, glsl::Trials {
@@ -40,7 +55,7 @@ class VulkanBackend final : public Runtime, glsl::Trials {
         return;
       }
     }
-    const Pipeline& pipeline = pipeline_for(*this, *launch.kernel, needs_wide_offsets(launch, target()));
+    const Pipeline& pipeline = pipeline_for(*this, launch);
     const glsl::Mapping& mapping = pipeline.interface.mapping;
     const int rank = launch.extents.rank;
     Axes unit = mapping.kind == Kind::grouped ? launch.kernel->program->group : Axes::filled(rank, 1);
