@@ -120,3 +120,11 @@ TEST_CASE("checked mode finds a fault inside a reduction along an axis") {
   CHECK_REFUSED(device_fault, "sum_along", sums.to_vector());
   checked.forgive();
 }
+
+TEST_CASE("long rows of a permuted view are summed in the order of memory") {
+  const host::Array x = host::random_array({2, 140'000, 3}, 2);
+  const auto stream = x.stream();
+  const host::Array turned({2, 3, 140'000}, [&](const host::Extents& at) { return x.at({at[0], at[2], at[1]}); });
+  CHECK(host::agrees(sd::eval(sd::sum_along(stream.transposed(), 2)), sum_along(turned, 2)));
+  CHECK(host::agrees(sd::eval(sd::sum_along(turned.stream().transposed(), 1)), sum_along(x, 1)));
+}

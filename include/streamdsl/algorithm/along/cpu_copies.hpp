@@ -48,17 +48,21 @@ inline void transpose_words(Runs to, Runs from, std::int64_t runs, std::int64_t 
   const auto lower = [](Four a, Four b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); };
   const auto upper = [](Four a, Four b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); };
   // The last square on each side overlaps the one before, so each side must have four or more.
-  for (std::int64_t runs_done = 0; runs_done < runs; runs_done += 4) {
+  const auto turn_square = [&](std::int64_t runs_done, std::int64_t items_done) {
     const std::int64_t run = least(runs_done, runs - 4);
-    for (std::int64_t items_done = 0; items_done < items; items_done += 4) {
-      const std::int64_t item = least(items_done, items - 4);
-      const Four rows[] = {load(run, item), load(run + 1, item), load(run + 2, item), load(run + 3, item)};
-      const Four mixed[] = {lower(rows[0], rows[2]), lower(rows[1], rows[3]), upper(rows[0], rows[2]),
-                            upper(rows[1], rows[3])};
-      store(item, run, lower(mixed[0], mixed[1]));
-      store(item + 1, run, upper(mixed[0], mixed[1]));
-      store(item + 2, run, lower(mixed[2], mixed[3]));
-      store(item + 3, run, upper(mixed[2], mixed[3]));
+    const std::int64_t item = least(items_done, items - 4);
+    const Four rows[] = {load(run, item), load(run + 1, item), load(run + 2, item), load(run + 3, item)};
+    const Four mixed[] = {lower(rows[0], rows[2]), lower(rows[1], rows[3]), upper(rows[0], rows[2]),
+                          upper(rows[1], rows[3])};
+    store(item, run, lower(mixed[0], mixed[1]));
+    store(item + 1, run, upper(mixed[0], mixed[1]));
+    store(item + 2, run, lower(mixed[2], mixed[3]));
+    store(item + 3, run, upper(mixed[2], mixed[3]));
+  };
+  // The short runs are the rows in memory, which go fastest in order.
+  for (std::int64_t outer = 0; outer < most(runs, items); outer += 4) {
+    for (std::int64_t inner = 0; inner < least(runs, items); inner += 4) {
+      turn_square(runs < items ? inner : outer, runs < items ? outer : inner);
     }
   }
 }

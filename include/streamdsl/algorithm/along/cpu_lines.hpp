@@ -11,6 +11,7 @@ namespace streamdsl::detail::cpu {
 namespace tuning {
 inline constexpr std::int64_t lone_row = 64;  // A shorter one does not pay for the last steps of its own fold.
 inline constexpr std::int64_t lone_indexed_row = 8;
+inline constexpr std::int64_t abreast_bytes = 32768;  // Of a block. Longer lines gain more than a smaller block would.
 }  // namespace tuning
 
 struct RowBlock {
@@ -37,7 +38,7 @@ class RowLines {
     is_in_runs_ = has_indices && (is_abreast_ || !is_last);
     whole_ = length_ / tuning::widest_lanes * tuning::widest_lanes;
     width_ = is_abreast_
-                 ? least(row_count_, most(tuning::rows_abreast, elements_in(tuning::block_bytes, length_ * bytes)))
+                 ? least(row_count_, most(tuning::rows_abreast, elements_in(tuning::abreast_bytes, length_ * bytes)))
                  : least(length_, tuning::row_line);
     count_ = is_abreast_ ? length_ : divide_up(whole_, width_) + (whole_ != length_ ? 1 : 0);
     extents_[axis] = 1;

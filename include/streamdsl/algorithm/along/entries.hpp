@@ -3,6 +3,7 @@
 
 #include "streamdsl/algorithm/along/cpu.hpp"
 #include "streamdsl/algorithm/common/initial_value.hpp"
+#include "streamdsl/algorithm/reduce_into/passes.hpp"
 #include "streamdsl/backend/verdict.hpp"
 
 namespace streamdsl::detail {
@@ -75,17 +76,40 @@ class StageRunner {
     }
     Stage& stage = *stages_[place];
     const bool is_last = is_copied_by_root(stage);
-    const Launch launch = prepare(stage);
+    const bool is_dense = rows_of(stage).is_dense;
+    Launch launch = prepare(stage);
     if (launch.extents[stage.fold.axis] == 0) {
       store_total_of_nothing(stage);
       return false;
     }
-    const Window totals = is_last ? Window{nullptr, root_.fitted(0)} : allocate_totals(stage, own_totals(stage));
+    Window totals = is_last ? Window{nullptr, root_.fitted(0)} : allocate_totals(stage, own_totals(stage));
     if (totals.region.size() != 0) {
       const std::shared_ptr<Buffer> witness = check_source(backend_, launch, stage.call.site);
+      follow_memory(stage, is_dense, launch, totals.region);
       stage.fold.fold(stage.call.name(), backend_, launch, stage.fold.op, totals);
     }
     return is_last;
+  }
+
+  // The primitive takes the last axis for the dense one. Moving the folded axis leaves the totals in their order.
+  STREAMDSL_DETAIL_COLD static void follow_memory(const Stage& stage, bool is_dense, Launch& launch, Region& totals) {
+    int axis = stage.fold.axis;
+    const int place = is_dense ? launch.extents.rank - 1 : row_width(launch.extents, axis) == 1 ? 0 : axis;
+    while (axis != place && !stage.kernel->profile.uses_index) {
+      const int next = axis < place ? axis + 1 : axis - 1;
+      const auto exchange_axes = [&](Region& region) {
+        std::swap(region.extents[axis], region.extents[next]);
+        std::swap(region.strides[axis], region.strides[next]);
+      };
+      for (int number = 1; number < stage.parameter_count(); ++number) {
+        if (stage.parameter(number).role == ir::Role::input) {
+          exchange_axes(stage.call.regions()[number]);
+        }
+      }
+      exchange_axes(totals);
+      std::swap(launch.extents[axis], launch.extents[next]);
+      axis = next;
+    }
   }
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD bool is_copied_by_root(const Stage& stage) const {

@@ -15,6 +15,26 @@ struct RowShape {
   std::int64_t held_bytes = 0;  // For each position in a row. It is 0 if a stage does not go through fold_rows.
 };
 
+// The largest input decides whether the rows are dense.
+STREAMDSL_DETAIL_COLD inline RowShape rows_of(const Stage& stage) {
+  const int axis = stage.fold.axis;
+  Region largest = Region::dense(0, 1, stage.extents());
+  std::int64_t span = 0;
+  for (int number = 1; number < stage.parameter_count(); ++number) {
+    if (stage.parameter(number).role == ir::Role::input) {
+      if (const Region input = stage.fitted(number); input.spacing(axis) != 0 && input.span() > span) {
+        largest = input;
+        span = input.span();
+      }
+    }
+  }
+  bool is_dense = true;
+  for (int other = 0; other < largest.extents.rank; ++other) {
+    is_dense = is_dense && (largest.spacing(other) == 0 || largest.spacing(other) >= largest.spacing(axis));
+  }
+  return {axis, is_dense};
+}
+
 class Scheduler {
  public:
   STREAMDSL_DETAIL_COLD Scheduler(Stages& stages, Backend& backend)
@@ -113,7 +133,9 @@ class Scheduler {
     int largest = 0;
     for (int number = stages_.size - 1; number >= 0; --number) {
       if (const Stage& stage = *stages_[number]; is_ready(stage)) {
-        take_group_like(stage);
+        if (const RowShape rows = take_group_like(stage); count_in(0) == 0) {
+          return rows;
+        }
         best = count_in(turn_) > largest ? &stage : best;
         largest = static_cast<int>(most(largest, count_in(turn_)));
         for (int other = 0; other < stages_.size; ++other) {
@@ -143,7 +165,7 @@ class Scheduler {
   }
 
   // Only the library's operators are known to commute, and those need no trial.
-  STREAMDSL_DETAIL_COLD bool try_to_add(Stage& stage, RowShape& rows) const {
+  STREAMDSL_DETAIL_COLD bool try_to_add(Stage& stage, RowShape& rows) {
     stage.turn = turn_;
     const std::int64_t bytes = held_bytes(rows.axis);
     if (!stage.fold.op.commutes() || !is_plain(stage) ||
@@ -156,8 +178,8 @@ class Scheduler {
   }
 
   // The distinct inputs of this turn's reductions that vary along a row, or else the largest element in the turn.
-  [[nodiscard]] STREAMDSL_DETAIL_COLD std::int64_t held_bytes(int axis) const {
-    ir::List<Region> held;
+  STREAMDSL_DETAIL_COLD std::int64_t held_bytes(int axis) {
+    held_.size = 0;
     std::int64_t bytes = 0;
     std::int64_t largest = 4;
     for (int place = 0; place <= stages_.size; ++place) {
@@ -170,40 +192,21 @@ class Scheduler {
         }
         const Region input = stage.fitted(number);
         bool is_new = input.strides[axis] != 0;
-        for (int other = 0; other < held.size; ++other) {
-          is_new = is_new && !held[other].is_same_as(input);
+        for (int other = 0; other < held_.size; ++other) {
+          is_new = is_new && !held_[other].is_same_as(input);
         }
         bytes += is_new ? most(4, input.element_size) : 0;
-        held.push(input);
+        held_.push(input);
       }
     }
     return most(bytes, largest);
-  }
-
-  // The largest input decides whether the rows are dense.
-  STREAMDSL_DETAIL_COLD static RowShape rows_of(const Stage& stage) {
-    const int axis = stage.fold.axis;
-    Region largest = Region::dense(0, 1, stage.extents());
-    std::int64_t span = 0;
-    for (int number = 1; number < stage.parameter_count(); ++number) {
-      if (stage.parameter(number).role == ir::Role::input) {
-        if (const Region input = stage.fitted(number); input.spacing(axis) != 0 && input.span() > span) {
-          largest = input;
-          span = input.span();
-        }
-      }
-    }
-    bool is_dense = true;
-    for (int other = 0; other < largest.extents.rank; ++other) {
-      is_dense = is_dense && (largest.spacing(other) == 0 || largest.spacing(other) >= largest.spacing(axis));
-    }
-    return {axis, is_dense};
   }
 
   Stage& root_;
   const StageList& stages_;
   Backend& backend_;
   int turn_ = 0;
+  ir::List<Region> held_;  // Only for held_bytes, which would spend most of its time making a list.
 };
 
 }  // namespace streamdsl::detail

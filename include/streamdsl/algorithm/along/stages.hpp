@@ -129,8 +129,10 @@ class Stages : public Reductions {
 
  private:
   struct Room {
-    ir::List<Region> region_storage;
-    ir::List<int> origin_storage;
+    std::unique_ptr<Region[]> region_storage;
+    std::unique_ptr<int[]> origin_storage;
+
+    explicit Room(std::size_t count) : region_storage(new Region[count]), origin_storage(new int[count]) {}
   };
 
   struct Source final : Room, Call {
@@ -139,8 +141,8 @@ class Stages : public Reductions {
     Source* outer;
 
     Source(const char* called, int count, Source* before, Source* around)
-        : Room{ir::List<Region>(count), ir::List<int>(count)},
-          Call(called, region_storage.data, origin_storage.data),
+        : Room(static_cast<std::size_t>(count)),
+          Call(called, region_storage.get(), origin_storage.get()),
           older(before),
           outer(around) {}
   };
