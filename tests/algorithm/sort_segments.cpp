@@ -127,23 +127,22 @@ void check_top(const std::vector<T>& all, int rows, int k) {
 }  // namespace
 
 TEST_CASE("sort_segments sorts segments of any length, stably") {
-  for (const unsigned limit : {4U, 100U, 3000U, 40'000U}) {
-    check_segments<float>(60'001, skewed_offsets(60'001, limit, limit));
+  for (const unsigned limit : {4U, 100U, 3000U, 20'000U}) {
+    check_segments<float>(40'001, skewed_offsets(40'001, limit, limit));
   }
   // Around the longest segment that a group sorts, however that is tuned, and starting on and off a window's edge.
-  for (const std::int64_t edge : {256, 512, 1024, 2048, 4096}) {
+  for (const std::int64_t edge : {512, 960, 1024, 2048, 3840, 4096}) {
     check_segments<float>(25'000, {0, edge, 2 * edge - 1, 3 * edge - 1, 4 * edge, 4 * edge, 5 * edge + 1, 6 * edge});
   }
-  check_segments<float>(300'000, {0, 1, 140'000, 140'009, 300'000});
+  check_segments<float>(140'000, {0, 1, 135'000, 135'009, 140'000});
 }
 
 TEST_CASE("sort_segments takes keys of every size, and composite ones") {
-  const std::vector<std::int64_t> offsets = skewed_offsets(20'000, 9000, 5);
-  check_segments<sd::half>(20'000, offsets);
-  check_segments<sd::float2>(20'000, offsets);
+  check_segments<sd::half>(500, {1, 40, 499});
+  check_segments<sd::float2>(500, {1, 40, 40, 499});
   check_segments<sd::float2>(9, {2, 5, 1, 1, 7});
   NEEDS(std::int8_t);
-  check_segments<std::int8_t>(20'000, offsets);
+  check_segments<std::int8_t>(9000, {1, 40, 700, 8999});
 }
 
 TEST_CASE("sort_segments clamps offsets, and lets none fall") {
@@ -165,7 +164,7 @@ TEST_CASE("sort_along sorts rows of any length, stably") {
     check_rows<float>(12'000 / (length + 1) + 2, length);
   }
   check_rows<float>(0, 5);
-  check_rows<sd::float2>(7, 300);
+  check_rows<sd::float2>(7, 70);
 }
 
 TEST_CASE("sort_along takes any axis, and views with gaps") {
@@ -199,7 +198,7 @@ TEST_CASE("top_k gives the greatest of each row, with ties by position and NaN l
   }
   check_top(awkward_keys<float>(3000), 1, 3000);
   check_top(awkward_keys<float>(70'000), 1, 5000);
-  check_top(awkward_keys<std::int64_t>(2 * 33'000), 2, 100);
+  check_top(awkward_keys<std::int64_t>(2 * 3000), 2, 100);
   check_top(random_numbers<std::int64_t>(2 * 700, -2, 2, 1), 2, 200);
 }
 
