@@ -36,18 +36,47 @@ STREAMDSL_DETAIL_COLD inline std::int64_t shortest_offset(std::int64_t offset, s
   fail(ErrorCode::invalid_argument, {"shifted: this is no sd::Edge; use clamp, wrap, mirror or zero"});
 }
 
-// Where a position leads if its offset takes it past an edge. The terms are so ordered that only the last product and
-// sum vary. They may wrap on the way.
-constexpr Value<std::int32_t> past_edge(const Value<std::int32_t>& position, const Value<std::int32_t>& offset,
-                                        const Value<std::int32_t>& last, const Value<std::int32_t>& edge) {
-  const Value<bool> backwards = offset < 0;
-  const Value<bool> wraps = edge == static_cast<int>(Edge::wrap);
-  const Value<std::int32_t> slope =
-      streamdsl::select(wraps, 1, streamdsl::select(edge == static_cast<int>(Edge::mirror), -1, 0));
-  const Value<std::int32_t> first_outside = streamdsl::select(backwards, -1, last + 1);
-  const Value<std::int32_t> first_read = streamdsl::select(backwards == wraps, last, 0);
-  return slope * position + (slope * (offset - first_outside) + first_read);
-}
+// What an Edge means, as numbers on the device. Each point of a stencil has its own, so the instructions are kept few.
+class EdgeRule {
+ public:
+  constexpr explicit EdgeRule(Builder& builder) : word_(declare_uniform<std::int32_t>(builder)) {}
+
+  // Twice the slope past the edge, plus one unless there are zeros.
+  static std::int32_t word_for(Edge edge) {
+    const int slope = edge == Edge::wrap ? 1 : edge == Edge::mirror ? -1 : 0;
+    return 2 * slope + (edge == Edge::zero ? 0 : 1);
+  }
+
+  [[nodiscard]] constexpr Value<bool> keeps_outside() const { return word_ != 0; }
+
+  // The index that stands for `moved`, which `offset` has taken past an edge. It may wrap on the way.
+  [[nodiscard]] constexpr Value<std::int32_t> lead_inside(const Value<std::int32_t>& moved,
+                                                          const Value<std::int32_t>& offset,
+                                                          const Value<std::int32_t>& extent,
+                                                          const Value<std::int32_t>& last) const {
+    const Value<std::int32_t> backwards = offset >> 31;
+    const Value<std::int32_t> first_outside = extent | backwards;
+    const Value<std::int32_t> first_read = last & (backwards ^ stays_at_edge_);
+    return slope_ * (moved - first_outside) + first_read;
+  }
+
+ private:
+  Value<std::int32_t> word_;
+  Value<std::int32_t> slope_ = word_ >> 1;
+  Value<std::int32_t> stays_at_edge_ = (slope_ - 1) >> 31;  // All ones, unless it wraps.
+};
+
+// Edge::clamp, known at compile time.
+struct ClampRule {
+  constexpr explicit ClampRule(Builder& /*builder*/) {}
+
+  static constexpr Value<bool> keeps_outside() { return true; }
+
+  static constexpr Value<std::int32_t> lead_inside(const auto& /*moved*/, const auto& offset, const auto& /*extent*/,
+                                                   const auto& last) {
+    return streamdsl::select(offset < 0, 0, last);
+  }
+};
 
 // The edge is a uniform, or else Edge::clamp. Uniforms are few, so that a stencil's fit a GPU's push constants.
 template <Node Source, bool HasEdge>
@@ -62,43 +91,39 @@ struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<
   static constexpr bool keeps_rows = true;
 
   Source source;
-  Axes extents;
+  AxisValues extents;
   AxisValues offsets;
   Edge edge;
 
   static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
     const Position shift = declare_axes(cursor.builder);
-    const Value<std::int32_t> kind(HasEdge ? declare_uniform<std::int32_t>(cursor.builder) : Fields<std::int32_t>{});
-    const Position last = declare_last_position(cursor.builder);
+    const std::conditional_t<HasEdge, EdgeRule, ClampRule> rule(cursor.builder);
+    const Position whole = declare_extents(cursor.builder);
     Position indices;
-    Value<bool> is_kept = true;
+    Value<bool> is_inside;
     for (int axis = 0; axis < rank; ++axis) {
       const Value<std::int32_t>& offset = shift.at[axis];
-      const Value<std::int32_t>& end = last.at[axis];
+      const Value<std::int32_t> last = whole.at[axis] - 1;
       const Value<std::int32_t> given = cursor.coordinate(axis, rank);
-      const Value<std::int32_t> position = cursor.indices != nullptr ? streamdsl::clamp(given, 0, end) : given;
-      const Value<std::int32_t> moved = position + offset;
-      const auto is_at_most = [&](const auto& bound) {
-        return cast<std::uint32_t>(moved) <= cast<std::uint32_t>(bound);
-      };
-      const Value<std::int32_t> outside =
-          HasEdge ? past_edge(position, offset, end, kind) : streamdsl::select(offset < 0, 0, end);
-      indices.at[axis] = marked(streamdsl::select(is_at_most(end), moved, outside), ir::only_at_edges);
-      if constexpr (HasEdge) {
-        is_kept =
-            is_kept && is_at_most(streamdsl::select(kind == static_cast<int>(Edge::zero) && offset != 0, end, -1));
-      }
+      const Value<std::int32_t> moved = (cursor.indices != nullptr ? streamdsl::clamp(given, 0, last) : given) + offset;
+      const Value<bool> fits = cast<std::uint32_t>(moved) <= cast<std::uint32_t>(last);
+      indices.at[axis] = marked(streamdsl::select(fits, moved, rule.lead_inside(moved, offset, whole.at[axis], last)),
+                                ir::only_at_edges);
+      // Along an axis that is broadcast, positions lie outside though nothing has moved.
+      const Value<bool> stays = fits || offset == 0;
+      is_inside = axis == 0 ? stays : is_inside && stays;
     }
-    return streamdsl::select(is_kept, Lowered(Source::lower({cursor.builder, rank, indices.at}, scope)), Lowered());
+    const Lowered element = Source::lower({cursor.builder, rank, indices.at}, scope);
+    return HasEdge ? streamdsl::select(rule.keeps_outside() || is_inside, element, Lowered()) : element;
   }
 
   void bind(Call& call, Axes& shape) const {
     call.add_copy(offsets);
     if constexpr (HasEdge) {
-      call.add_copy(static_cast<std::int32_t>(edge));
+      call.add_copy(EdgeRule::word_for(edge));
     }
     if constexpr (!is_of_stream) {
-      call.add_copy(last_position(extents));
+      call.add_copy(extents);
     }
     source.bind(call, shape);
   }
@@ -107,15 +132,15 @@ struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<
 
  private:
   // A stream, which is the next parameter, brings its own extents.
-  static constexpr Position declare_last_position(Builder& builder) {
+  static constexpr Position declare_extents(Builder& builder) {
     if constexpr (is_of_stream) {
       const int stream = builder.program().parameter_count;
-      Position last;
+      Position whole;
       for (int axis = 0; axis < rank; ++axis) {
         const Operand extent = emit(builder, {.op = Op::extent, .type = Type::i32, .resource = stream, .part = axis});
-        last.at[axis] = value_of<std::int32_t>(extent) - 1;
+        whole.at[axis] = value_of<std::int32_t>(extent);
       }
-      return last;
+      return whole;
     } else {
       return declare_axes(builder);
     }
@@ -125,9 +150,11 @@ struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<
 template <bool HasEdge, Lazy X>
 auto shifted_by(const X& x, const Axes& offsets, Edge edge) {
   require_own_rows<X>("shifted", offsets[0] != 0, "call exchange_halo, and shift with_halo()");
-  Shifted<decltype(indexable_node(x)), HasEdge> node{{}, indexable_node(x), measure("shifted", to_node(x)), {}, edge};
+  Shifted<decltype(indexable_node(x)), HasEdge> node{{}, indexable_node(x), {}, {}, edge};
+  const Axes extents = measure("shifted", node.source);
   for (int axis = 0; axis < offsets.rank; ++axis) {
-    node.offsets[axis] = static_cast<std::int32_t>(shortest_offset(offsets[axis], node.extents[axis], edge));
+    node.extents[axis] = static_cast<std::int32_t>(extents[axis]);
+    node.offsets[axis] = static_cast<std::int32_t>(shortest_offset(offsets[axis], extents[axis], edge));
   }
   return node;
 }
