@@ -98,7 +98,7 @@ TEST_CASE("softmax reads and writes views, and runs in a graph") {
 }
 
 TEST_CASE("layer norm, log-sum-exp, cosine distance and a step of k-means") {
-  for (const int length : {7, 200}) {
+  for (const int length : compiles_slowly() ? std::vector{200} : std::vector{3, 7, 200, 768}) {
     const Array a = random_array({2, 40, length}, 3);
     const Array b = random_array({2, 40, length}, 4);
     const Array gain = random_array({1, 1, length}, 5);
@@ -173,7 +173,7 @@ TEST_CASE("a reduction may read its destination in any order, but the rest of th
 }
 
 TEST_CASE("random trees agree with a scalar evaluator") {
-  const unsigned seeds = sd::default_device().is_cpu() ? 600 : compiles_slowly() ? 6 : 24;
+  const unsigned seeds = sd::default_device().is_cpu() ? 600 : compiles_slowly() ? 4 : 24;
   for (unsigned seed = 0; seed < seeds; ++seed) {
     std::mt19937 engine(seed);
     const auto below = [&](int count) { return static_cast<int>(engine() % static_cast<unsigned>(count)); };

@@ -10,7 +10,7 @@ namespace streamdsl::detail::cpu {
 // shortcut reads, and then lines for each step's totals and for each parameter.
 class RowFolder {
  public:
-  STREAMDSL_DETAIL_COLD RowFolder(const Launch& launch, const Rows& rows)
+  STREAMDSL_DETAIL_COLD RowFolder(const Launch& launch, const FusedRows& rows)
       : launch_(launch),
         program_(*rows.program),
         lines_(launch.extents, rows.axis, rows.is_dense, rows.held_bytes, any_step(&ir::Profile::uses_index)) {
@@ -202,7 +202,7 @@ class RowFolder {
   ir::List<std::int64_t> rooms_;
 };
 
-STREAMDSL_DETAIL_COLD inline void fold_rows(Backend& /*backend*/, const Launch& launch, const Rows& rows,
+STREAMDSL_DETAIL_COLD inline void fold_rows(Backend& /*backend*/, const Launch& launch, const FusedRows& rows,
                                             const Written& /*last_output*/) {
   RowFolder(launch, rows).fold();
 }

@@ -10,7 +10,7 @@ namespace streamdsl::detail::vulkan {
 
 class RowFolder {
  public:
-  STREAMDSL_DETAIL_COLD RowFolder(Runtime& runtime, const Launch& launch, const Rows& rows)
+  STREAMDSL_DETAIL_COLD RowFolder(Runtime& runtime, const Launch& launch, const FusedRows& rows)
       : runtime_(runtime), launch_(launch), rows_(rows), length_(launch.extents[rows.axis]) {
     const glsl::Tuning& tuning = runtime.target().tuning;
     const std::int64_t most_items = least(tuning.row_items, tuning.row_bytes / rows.held_bytes);
@@ -102,7 +102,7 @@ class RowFolder {
 
   Runtime& runtime_;
   const Launch& launch_;
-  const Rows& rows_;
+  const FusedRows& rows_;
   std::int64_t length_;
   std::int64_t width_ = moves_quads() ? 4 : 1;
   std::int64_t items_ = 0;
@@ -110,7 +110,7 @@ class RowFolder {
   std::int64_t threads_ = 0;
 };
 
-STREAMDSL_DETAIL_ENTRY void fold_rows(Runtime& runtime, const Launch& launch, const Rows& rows,
+STREAMDSL_DETAIL_ENTRY void fold_rows(Runtime& runtime, const Launch& launch, const FusedRows& rows,
                                       const Written& /*last_output*/) {
   RowFolder(runtime, launch, rows).fold();
 }

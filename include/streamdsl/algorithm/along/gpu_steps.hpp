@@ -16,7 +16,7 @@ inline bool varies_along(const Launch& launch, int number, int axis) {
 // the very same values, so the driver can share it.
 class RowSteps {
  public:
-  STREAMDSL_DETAIL_COLD RowSteps(Module& module, const Launch& launch, const Rows& rows, bool moves_quads)
+  STREAMDSL_DETAIL_COLD RowSteps(Module& module, const Launch& launch, const FusedRows& rows, bool moves_quads)
       : module_(module), launch_(launch), rows_(*rows.program), axis_(rows.axis), moves_quads_(moves_quads) {
     for (int number = 0; number < rows_.parameters.size; ++number) {
       resources_.push(rows_.parameters[number]);
@@ -126,9 +126,8 @@ class RowSteps {
       }
     }
     module_.write({"\nvoid OWN(load)(uint unit) {\n  const uvec4 at = place_of(unit);\n", loads,
-                   "}\n\nOWN(Result) OWN(element)(uint item) {\n  OWN(Result) result = OWN(blank);\n"
-                   "  position = position_of_item(item);\n  OWN(kernel)(",
-                   passed, ");\n  return result;\n}\n\n"});
+                   "}\n\nOWN(Result) OWN(element)(uint item) {\n  OWN(Result) result = OWN(blank);\n",
+                   "  position = position_of_item(item);\n  OWN(kernel)(", passed, ");\n  return result;\n}\n\n"});
   }
 
   STREAMDSL_DETAIL_COLD Text load_of(int parameter, int field, Text name) const {
@@ -191,11 +190,8 @@ class RowSteps {
       }
     }
     module_.write({"OWN(Result) OWN(combine)(OWN(Result) left, OWN(Result) right) {\n  OWN(Result) result = left;\n  ",
-                   name, "(", passed,
-                   ");\n  return result;\n}\n\n"
-                   "OWN(Result) OWN(traded)(OWN(Result) own, uint span) { return OWN(Result)(",
-                   traded,
-                   "); }\n\n"
+                   name, "(", passed, ");\n  return result;\n}\n\n",
+                   "OWN(Result) OWN(traded)(OWN(Result) own, uint span) { return OWN(Result)(", traded, "); }\n\n",
                    "OWN(Result) OWN(finished)(OWN(Result) total) { return ",
                    is_empty(init) ? "total" : join({"OWN(combine)(OWN(Result)(", init, "), total)"}), "; }\n\n"});
   }

@@ -67,3 +67,7 @@ struct Folded : Wrapper<Source, Total> {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail
+
+#if STREAMDSL_DETAIL_HAS_RUNTIME
+#include "streamdsl/algorithm/along/entries.hpp"
+#endif

@@ -43,7 +43,7 @@ struct RowProgram {
 };
 
 // What the methods of fold_rows need besides the launch.
-struct Rows : RowShape {
+struct FusedRows : RowShape {
   const RowProgram* program;
 };
 

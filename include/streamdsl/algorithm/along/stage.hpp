@@ -36,7 +36,3 @@ Call& begin_stage(Call& consumer, const char* name, int parameter_count);
 void end_stage(Call& consumer, Axes& shape, const FoldAlong& fold);
 
 }  // namespace streamdsl::detail
-
-#if STREAMDSL_DETAIL_HAS_RUNTIME
-#include "streamdsl/algorithm/along/entries.hpp"
-#endif

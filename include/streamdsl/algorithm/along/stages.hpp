@@ -156,7 +156,8 @@ class Stages : public Reductions {
       }
     }
     stage.op = std::make_unique<SavedOperator>(fold.op);
-    fold.op = *stage.op;
+    fold.op.arguments = stage.op->arguments;
+    fold.op.init = stage.op->init;
     Axes shape = fold.domain;
     shape[fold.axis] = 1;
     stage.totals.region = Region::dense(0, fold.op.element_size(), shape);
