@@ -14,7 +14,9 @@ class AxisFolder : Folder {
   [[nodiscard]] STREAMDSL_DETAIL_COLD AxisFold plan(const Axes& extents, int axis, std::int64_t factor) const {
     const std::int64_t lanes = lanes_for(extents, axis, factor);
     const std::int64_t items = op_.commutes() || lanes == 1 ? tuning_.axis_items : tuning_.fold_items;
-    return {axis, factor, least(factor, lanes * items)};
+    const bool is_large =
+        lanes > 1 && row_width(extents, axis) > 1 && extents.product() >> tuning_.axis_busy_shift != 0;
+    return {axis, factor, least(factor, lanes * items * (is_large ? 2 : 1))};
   }
 
   STREAMDSL_DETAIL_COLD void fold(const Launch& source, const AxisFold& fold, bool is_last, std::uint64_t out) const {

@@ -38,7 +38,8 @@ struct Tuning {
   int fold_items = 16;  // More leave the device half idle while the last groups finish.
   int fold_batch_bytes = 64;
   int axis_items = 64;
-  int axis_columns = 32;  // That a group reads side by side, when it folds down a matrix.
+  int axis_busy_shift = 25;  // Columns of 2^this elements in all fill the device even with twice the items.
+  int axis_columns = 32;     // That a group reads side by side, when it folds down a matrix.
   int scatter_items = 16;
 
   // Rows that go through several reductions stay in registers. A lane is a thread that has a share of a row.
