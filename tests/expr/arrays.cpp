@@ -66,6 +66,25 @@ TEST_CASE("a stencil reads the right streams, whichever of its points share one"
   CHECK(gives(digits(a, a, a, a.domain(0, 1)), {1121, 1231, 2341, 3441}));
 }
 
+TEST_CASE("a stencil follows its offsets and its edge from call to call", "[arrays]") {
+  const sd::Stream<int, 2> m(sd::Shape{9, 11}, counting(99, 1));
+  for (const sd::Edge edge : {sd::Edge::clamp, sd::Edge::wrap, sd::Edge::mirror, sd::Edge::zero}) {
+    for (const int reach : {1, -3, 4, 5}) {
+      CAPTURE(edge, reach);
+      const auto point = [&](int y, int x) {
+        const std::int64_t row = arrays::led_inside(y, 9, edge);
+        const std::int64_t column = arrays::led_inside(x, 11, edge);
+        return row < 0 || column < 0 ? 0 : static_cast<int>(row * 11 + column + 1);
+      };
+      CHECK(gives(sd::shifted(m, {reach, 0}, edge) * 10'000 + sd::shifted(m, {0, -reach}, edge) * 100 +
+                      sd::shifted(m, {-1, 1}, edge),
+                  tabulate(9, 11, [&](int y, int x) {
+                    return point(y + reach, x) * 10'000 + point(y, x - reach) * 100 + point(y - 1, x + 1);
+                  })));
+    }
+  }
+}
+
 TEST_CASE("shifts of any size are exact at the longest extents", "[arrays]") {
   const auto edge = GENERATE(sd::Edge::clamp, sd::Edge::wrap, sd::Edge::mirror, sd::Edge::zero);
   for (const int extent : {INT32_MAX, (1 << 30) + 1}) {

@@ -36,10 +36,16 @@ STREAMDSL_DETAIL_COLD inline std::int64_t shortest_offset(std::int64_t offset, s
   fail(ErrorCode::invalid_argument, {"shifted: this is no sd::Edge; use clamp, wrap, mirror or zero"});
 }
 
+constexpr void mark_stencil_uniform(Builder& builder) {
+  builder.resources[builder.program().parameter_count - 1].shapes_stencil = true;
+}
+
 // What an Edge means, as numbers on the device. Each point of a stencil has its own, so the instructions are kept few.
 class EdgeRule {
  public:
-  constexpr explicit EdgeRule(Builder& builder) : word_(declare_uniform<std::int32_t>(builder)) {}
+  constexpr explicit EdgeRule(Builder& builder) : word_(declare_uniform<std::int32_t>(builder)) {
+    mark_stencil_uniform(builder);
+  }
 
   // Twice the slope past the edge, plus one unless there are zeros.
   static std::int32_t word_for(Edge edge) {
@@ -78,7 +84,7 @@ struct ClampRule {
   }
 };
 
-// The edge is a uniform, or else Edge::clamp. Uniforms are few, so that a stencil's fit a GPU's push constants.
+// The edge is a uniform, or else Edge::clamp.
 template <Node Source, bool HasEdge>
 struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<Source>>, Source::rank> {
   using Lowered = Value<ElementOf<detail::Lowered<Source>>>;
@@ -97,6 +103,7 @@ struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<
 
   static constexpr Lowered lower(const Cursor& cursor, const auto& scope) {
     const Position shift = declare_axes(cursor.builder);
+    mark_stencil_uniform(cursor.builder);
     const std::conditional_t<HasEdge, EdgeRule, ClampRule> rule(cursor.builder);
     const Position whole = declare_extents(cursor.builder);
     Position indices;

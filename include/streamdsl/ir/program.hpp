@@ -45,11 +45,12 @@ struct Resource {
   std::uint32_t element_size = 0;
   int field_count = 0;
   const Field* fields = nullptr;
-  Axes extents;           // An array's. Gathers and scatters have only the rank.
-  int first_word = 0;     // Where a table starts in Program::words: one word for each field of each element.
-  bool zeroed = false;    // Whether a shared array starts as zeros.
-  bool owned = false;     // Whether its updates were left plain, since each element has one writer.
-  bool is_cells = false;  // Whether folds and teams pass their values through it.
+  Axes extents;                 // An array's. Gathers and scatters have only the rank.
+  int first_word = 0;           // Where a table starts in Program::words: one word for each field of each element.
+  bool zeroed = false;          // Whether a shared array starts as zeros.
+  bool owned = false;           // Whether its updates were left plain, since each element has one writer.
+  bool is_cells = false;        // Whether folds and teams pass their values through it.
+  bool shapes_stencil = false;  // Whether it is a uniform of int32s that a shader may take as constants.
 };
 
 template <Storable T>

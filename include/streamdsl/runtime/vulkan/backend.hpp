@@ -8,14 +8,18 @@
 #include "streamdsl/runtime/debug/diagnostics.hpp"
 #include "streamdsl/runtime/glsl/kernel.hpp"
 #include "streamdsl/runtime/vulkan/binding.hpp"
-#include "streamdsl/runtime/vulkan/shared_gathers.hpp"
+#include "streamdsl/runtime/vulkan/stencil.hpp"
 #include "streamdsl/runtime/vulkan/trials.hpp"
 #include "streamdsl/runtime/vulkan/turned.hpp"
 
 namespace streamdsl::detail::vulkan {
 
+inline std::uint64_t key_of(const KernelInfo& kernel, bool wide) {
+  return ir::mix(kernel.program->hash, 2 * static_cast<std::uint64_t>(kernel.rank) + (wide ? 1 : 0));
+}
+
 inline const Pipeline& pipeline_for(Runtime& runtime, const KernelInfo& kernel, bool wide) {
-  const std::uint64_t key = ir::mix(kernel.program->hash, 2 * static_cast<std::uint64_t>(kernel.rank) + (wide ? 1 : 0));
+  const std::uint64_t key = key_of(kernel, wide);
   const Pipeline* const found = runtime.find_pipeline(key);
   return found != nullptr ? *found
                           : runtime.add_pipeline(key, glsl::write_kernel(*kernel.program, kernel.profile, kernel.rank,
@@ -24,16 +28,19 @@ inline const Pipeline& pipeline_for(Runtime& runtime, const KernelInfo& kernel, 
 
 inline const Pipeline& pipeline_for(Runtime& runtime, const Launch& launch) {
   const bool wide = needs_wide_offsets(launch, runtime.target());
-  const std::uint64_t repeats = hash_repeated_gathers(launch);
-  if (repeats == 0) {
-    return pipeline_for(runtime, *launch.kernel, wide);
+  const KernelInfo& kernel = *launch.kernel;
+  const Stencil stencil(launch);
+  const std::uint64_t variant = stencil.hash();
+  if (variant == 0) {
+    return pipeline_for(runtime, kernel, wide);
+  }
+  const std::uint64_t key = ir::mix(key_of(kernel, wide), variant);
+  if (const Pipeline* const found = runtime.find_pipeline(key)) {
+    return *found;
   }
   ir::List<ir::Instruction> code;
-  ir::Program program = share_gathers(launch, code);
-  program.hash = ir::mix(program.hash, repeats);
-  KernelInfo kernel = *launch.kernel;
-  kernel.program = &program;
-  return pipeline_for(runtime, kernel, wide);
+  return runtime.add_pipeline(
+      key, glsl::write_kernel(stencil.program(code), kernel.profile, kernel.rank, runtime.target(), wide));
 }
 
 class VulkanBackend final : public Runtime, glsl::Trials {
