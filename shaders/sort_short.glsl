@@ -15,7 +15,7 @@ void set_span(uint item, uint start, uint end, uint size) {
 }
 
 //@ spans_of_rows any
-// Returns the length of the longest segment.
+// Returns the length of the longest segment. In either form it is a barrier.
 uint find_spans(uint first, uint last, uint size) {
   uint offset = place_of(0u) % args.row_length;
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
@@ -23,6 +23,7 @@ uint find_spans(uint first, uint last, uint size) {
     offset += 32u % args.row_length;
     offset -= offset >= args.row_length ? args.row_length : 0u;
   }
+  barrier();
   return args.row_length;
 }
 
@@ -85,8 +86,9 @@ uint find_spans(uint first, uint last, uint size) {
 }
 
 //@ sort_short any
-// Short runs are ranked, and then merged in pairs within each segment. Each key finds its own place.
-shared Key codes[ROOM + RANKED];
+// Runs of 1, 2, 4 and so on are merged within each segment. Each key finds its own place by a search of the other run.
+shared Key codes[ROOM];
+shared uint has_odd_code;  // Without one, a key is equal only to itself, and has a code below it.
 
 // A code orders as its key does, but can be turned back. A float's run from -infinity at 0, through both zeros, to the
 // NaNs of either sign.
@@ -112,6 +114,8 @@ Key greatest_equal(Key code) {
   return is_last ? ALL_BITS : IS_FLOAT && code == MINUS_ZERO ? code + 1u : code;
 }
 
+bool is_odd_code(Key code) { return code == 0u || IS_BOOL || IS_FLOAT && (code == MINUS_ZERO || code >= FIRST_NAN); }
+
 // Finds where each key goes when its run of this width merges with its neighbour. A left run wins the ties.
 void find_places(uint width, Key own[ITEMS], out uint places[ITEMS]) {
   Key limits[ITEMS];
@@ -121,11 +125,17 @@ void find_places(uint width, Key own[ITEMS], out uint places[ITEMS]) {
     const bool is_left = (spans[item] & width) == 0u;
     const uint own_run = place_of(item) - (spans[item] & width - 1u);
     const uint segment_end = spans[item] >> 16;
-    const Key least = least_equal(own[item]);
-    limits[item] = is_left ? least - 1u : greatest_equal(own[item]);
-    passed[item] = min(is_left ? own_run + width : own_run - width, segment_end);
-    ends[item] = is_left && least == 0u ? passed[item] : min(passed[item] + width, segment_end);
+    limits[item] = own[item] - (is_left ? 1u : 0u);
+    passed[item] = min(own_run + (is_left ? width : 0u - width), segment_end);
+    ends[item] = min(passed[item] + width, segment_end);
     places[item] = place_of(item) - max(passed[item], own_run);
+  }
+  [[dont_flatten]] if (has_odd_code != 0u) {
+    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+      const bool is_left = (spans[item] & width) == 0u;
+      limits[item] = is_left ? least_equal(own[item]) - 1u : greatest_equal(own[item]);
+      ends[item] = is_left && least_equal(own[item]) == 0u ? passed[item] : ends[item];
+    }
   }
   [[dont_unroll]] for (uint step = width; step != 0u; step /= 2u) {
     [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
@@ -138,35 +148,6 @@ void find_places(uint width, Key own[ITEMS], out uint places[ITEMS]) {
   }
 }
 
-// Finds where each key goes within its run of RANKED, by comparing it with all of them.
-void rank_runs(uint longest, Key own[ITEMS], out uint places[ITEMS]) {
-  uint runs[ITEMS];
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    runs[item] = places[item] = place_of(item) - spans[item] % RANKED;
-  }
-  [[dont_unroll]] for (uint step = 0u; step < min(longest, RANKED); ++step) {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      const uint other = runs[item] + step;
-      const Key code = codes[other];
-      const bool precedes = other < place_of(item) ? code <= greatest_equal(own[item]) : code < least_equal(own[item]);
-      places[item] += precedes && other < spans[item] >> 16 ? 1u : 0u;
-    }
-  }
-}
-
-void move_keys(bool is_busy, uint places[ITEMS], inout Key own[ITEMS]) {
-  barrier();
-  if (is_busy) {
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      codes[places[item]] = own[item];
-    }
-  }
-  barrier();
-  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-    own[item] = codes[place_of(item)];
-  }
-}
-
 void sort_tile(uint first, uint last) {
   const uint64_t keys = uint64_t(key_at(args.keys, bound(first)));
   const uint size = bound(last) - bound(first);
@@ -176,22 +157,30 @@ void sort_tile(uint first, uint last) {
     own[item] = LOAD_KEY(key_at(keys, min(place_of(item), size - 1u)));
   }
   const uint longest = find_spans(first, last, size);
+  bool is_odd = false;
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
     codes[place_of(item)] = own[item] = code_of(own[item]);
+    is_odd = is_odd || is_odd_code(own[item]);
+  }
+  if (is_odd) {
+    atomicOr(has_odd_code, 1u);
   }
   barrier();
   uint places[ITEMS];
-  if (RANKED > 1u) {
-    if (is_busy) {
-      rank_runs(longest, own, places);
-    }
-    move_keys(is_busy, places, own);
-  }
-  [[dont_unroll]] for (uint width = RANKED; width < longest; width *= 2u) {
+  [[dont_unroll]] for (uint width = 1u; width < longest; width *= 2u) {
     if (is_busy) {
       find_places(width, own, places);
     }
-    move_keys(is_busy, places, own);
+    barrier();
+    if (is_busy) {
+      [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+        codes[places[item]] = own[item];
+      }
+    }
+    barrier();
+    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+      own[item] = codes[place_of(item)];
+    }
   }
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
     if (place_of(item) < size) {
@@ -204,6 +193,9 @@ void sort_tile(uint first, uint last) {
 void run_thread() {
   const uint window = args.first + gl_WorkGroupID.x;
   const uint last = min(first_in(window + 1u), args.segments);
+  if (gl_LocalInvocationID.x == 0u) {
+    has_odd_code = 0u;
+  }
   [[dont_unroll]] for (uint first = first_in(window); first < last;) {
     const uint end = first + 1u < last && bound(last) - bound(first) > ROOM ? last - 1u : last;
     const uint size = bound(end) - bound(first);

@@ -73,12 +73,16 @@ std::vector<T> sorted_between(const std::vector<T>& keys, const std::vector<std:
 }
 
 template <class T>
-void check_segments(int count, const std::vector<std::int64_t>& offsets) {
-  CAPTURE(count, offsets.size());
-  const std::vector<T> keys = awkward_keys<T>(count);
+void check_segments(const std::vector<T>& keys, const std::vector<std::int64_t>& offsets) {
+  CAPTURE(keys.size(), offsets.size());
   sd::Stream<T> stream(keys);
   sd::sort_segments(stream, sd::Stream<std::int64_t>(offsets));
   CHECK(has_same_bits(stream.to_vector(), sorted_between(keys, offsets)));
+}
+
+template <class T>
+void check_segments(int count, const std::vector<std::int64_t>& offsets) {
+  check_segments(awkward_keys<T>(count), offsets);
 }
 
 // They start after a few keys, and lengths up to `limit` are likelier the shorter they are.
@@ -129,6 +133,7 @@ void check_top(const std::vector<T>& all, int rows, int k) {
 TEST_CASE("sort_segments sorts segments of any length, stably") {
   for (const unsigned limit : {4U, 100U, 3000U, 20'000U}) {
     check_segments<float>(40'001, skewed_offsets(40'001, limit, limit));
+    check_segments(random_numbers<float>(9000, -50, 50, limit), skewed_offsets(9000, limit, limit));
   }
   // Around the longest segment that a group sorts, however that is tuned, and starting on and off a window's edge.
   for (const std::int64_t edge : {512, 960, 1024, 2048, 3840, 4096}) {

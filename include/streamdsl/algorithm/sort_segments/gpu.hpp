@@ -18,21 +18,23 @@ class SegmentSorter {
       : runtime_(runtime), keys_(keys), bounds_(bounds), row_length_(row_length), key_(key) {}
 
   STREAMDSL_DETAIL_COLD void sort() {
-    const std::int64_t windows = divide_up(keys_.size(), step_);
     if (has_bounds()) {
-      firsts_ = allocate_window(runtime_, 4, {1, {windows + 1}});
-      run(find_firsts, divide_up(windows + 1, pass_threads_), {}, {writing(firsts_.region), reading(bounds_)});
+      firsts_ = allocate_window(runtime_, 4, {1, {windows_ + 1}});
+      list_ = allocate_window(runtime_, 4, {1, {windows_ + 1}});
+      runtime_.zero(*list_.buffer);
+      run(survey, divide_up(windows_ + 1, pass_threads_), {},
+          {writing(firsts_.region), writing(list_.region), reading(bounds_)});
     }
     if (row_length_ <= room_) {
-      run(sort_short, windows, {keys_.address}, {writing(keys_), reading(bounds_), reading(firsts_.region)});
+      run(sort_short, windows_, {keys_.address}, {writing(keys_), reading(bounds_), reading(firsts_.region)});
     }
     if ((has_bounds() ? keys_.size() : row_length_) > room_) {
-      sort_long(keys_.size() / step_);
+      sort_long();
     }
   }
 
  private:
-  static constexpr Skeleton find_firsts{"find_firsts"};
+  static constexpr Skeleton survey{"survey_segments"};
   static constexpr Skeleton sort_short{"sort_short"};
   static constexpr Skeleton count_pieces{"count_pieces"};
   static constexpr Skeleton move_pieces{"move_pieces"};
@@ -57,25 +59,27 @@ class SegmentSorter {
   }
 
   // Bytes take a second pass that only copies them, so that all keys end where they began.
-  STREAMDSL_DETAIL_COLD void sort_long(std::int64_t windows) const {
+  STREAMDSL_DETAIL_COLD void sort_long() const {
     const Window spare = allocate_window(runtime_, keys_.element_size, keys_.extents);
-    const Window counts = allocate_window(runtime_, 4, {1, {digits * windows}});
+    const Window counts = allocate_window(runtime_, 4, {1, {digits * windows_}});
+    const std::int64_t groups =
+        least(least(windows_, target_.group_count), has_bounds() ? target_.tuning.long_segment_groups : windows_);
+    const Access list = reading(list_.region);
     const Access bounds = reading(bounds_);
     const Access firsts = reading(firsts_.region);
     for (std::int64_t byte = 0; byte < most(2, keys_.element_size); ++byte) {
       const Region& from = byte % 2 == 0 ? keys_ : spare.region;
       const Region& to = byte % 2 == 0 ? spare.region : keys_;
       const Pass pass{from.address, to.address, counts.region.address, 8 * byte};
-      run(count_pieces, windows, pass, {reading(from), writing(counts.region), bounds, firsts});
-      run(move_pieces, windows, pass, {reading(from), reading(counts.region), writing(to), bounds, firsts});
+      run(count_pieces, groups, pass, {reading(from), writing(counts.region), bounds, firsts, list});
+      run(move_pieces, groups, pass, {reading(from), reading(counts.region), writing(to), bounds, firsts, list});
     }
   }
 
   STREAMDSL_DETAIL_COLD void run(const Skeleton& skeleton, std::int64_t groups, const Pass& pass,
                                  std::initializer_list<Access> touched) const {
     const std::int64_t threads = skeleton == sort_short ? short_threads_ : pass_threads_;
-    const std::uint64_t traits =
-        skeleton == find_firsts ? 0 : static_cast<std::uint64_t>(key_) << 1 | word(has_bounds());
+    const std::uint64_t traits = skeleton == survey ? 0 : static_cast<std::uint64_t>(key_) << 1 | word(has_bounds());
     const Pipeline& shader = Variant{runtime_, skeleton, nullptr, nullptr, traits}.pipeline(
         threads, [&](glsl::Module& module) { write(module, skeleton); });
     in_dispatches(runtime_, groups, [&](std::int64_t first, std::int64_t some) {
@@ -88,7 +92,9 @@ class SegmentSorter {
                                  {"segments", has_bounds() ? bounds_.size() - 1 : keys_.size() / row_length_},
                                  {"row_length", row_length_},
                                  {"step", step_},
-                                 {"windows", firsts_.region.size() - 1},
+                                 {"windows", windows_},
+                                 {"list", list_.region.address},
+                                 {"tile", pass_threads_ * pass_items_},
                                  {"room", room_},
                                  {"shortest_piece", shortest_piece_},
                                  {"shift", pass.shift}};
@@ -98,23 +104,23 @@ class SegmentSorter {
 
   STREAMDSL_DETAIL_COLD void write(glsl::Module& module, const Skeleton& skeleton) const {
     const char* const file = glsl::embedded::sort_segments;
-    module.parameters({"keys", "sorted_keys", "counts", "bounds", "firsts"},
-                      {"first", "segments", "row_length", "step", "windows", "room", "shortest_piece", "shift"});
+    module.parameters(
+        {"keys", "sorted_keys", "counts", "bounds", "firsts", "list"},
+        {"first", "segments", "row_length", "step", "windows", "room", "shortest_piece", "tile", "shift"});
     module.include(file, has_bounds() ? "bounds" : "rows");
-    if (skeleton == find_firsts) {
-      module.include(file, "find_firsts");
+    if (skeleton == survey) {
+      module.include_all(file, {"pieces", "survey"}, Type::none);
       return;
     }
     write_sort_keys(module, key_, SortOrder::ascending);
     module.constant("ITEMS", skeleton == sort_short ? short_items_ : pass_items_);
     if (skeleton == sort_short) {
-      module.constant("RANKED", target_.tuning.short_segment_ranked);
       module.include_all(glsl::embedded::sort_short,
                          {"places", has_bounds() ? "spans_of_bounds" : "spans_of_rows", "sort_short"}, Type::none);
       return;
     }
     module.has_loops = true;
-    module.include(file, "pieces");
+    module.include_all(file, {"pieces", "passes"}, Type::none);
     if (skeleton == move_pieces) {
       const bool subgroups = has_subgroups(target_, pass_threads_);
       write_teams(module, subgroups);
@@ -132,6 +138,7 @@ class SegmentSorter {
   std::int64_t row_length_;
   Type key_;
   Window firsts_;
+  Window list_;
   const glsl::Target& target_ = runtime_.target();
   std::int64_t key_bytes_ = most(4, size_of(key_));
   std::int64_t short_items_ = target_.tuning.short_segment_bytes / key_bytes_;
@@ -145,6 +152,7 @@ class SegmentSorter {
       key_bytes_;
   std::int64_t shortest_piece_ = most(2 * room_, keys_.size() / target_.tuning.long_segment_pieces);
   std::int64_t step_ = choose_step();
+  std::int64_t windows_ = divide_up(keys_.size(), step_);
 };
 
 STREAMDSL_DETAIL_ENTRY void sort_segments(Runtime& runtime, const Written& keys, const Written& bounds,

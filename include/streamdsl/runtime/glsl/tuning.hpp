@@ -93,11 +93,11 @@ struct Tuning {
   int accumulate_span = 4 << 20;  // The bytes of the output that one pass updates,
   int accumulate_passes = 4;      // unless that takes more passes than this.
 
-  int short_segment_threads = 256;
-  int short_segment_bytes = 64;
-  int short_segment_ranked = 8;  // The length of the runs that are sorted without merging.
+  int short_segment_threads = 512;
+  int short_segment_bytes = 32;
   int long_segment_bytes = 80;
   int long_segment_pieces = 4096;  // That all keys are cut into, if segments are long enough.
+  int long_segment_groups = 2048;
 
   int shortlist_threads = 512;
   int shortlist_short_row = 4096;  // Up to here, a row of top_k takes a small group.
@@ -124,6 +124,7 @@ inline constexpr Tuning tunings[] = {
      .sort_count_threads = 64,
      .sort_items = 48,
      .sort_spans = 256,
+     .short_segment_threads = 256,
      .short_segment_bytes = 16,
      .long_segment_bytes = 16},
     // AMD
@@ -134,6 +135,7 @@ inline constexpr Tuning tunings[] = {
      .scan_bytes = 40,
      .sort_items = 16,
      .sort_bytes = 96,
+     .short_segment_threads = 256,
      .short_segment_bytes = 16,
      .long_segment_bytes = 48,
      .shortlist_batch = 4,

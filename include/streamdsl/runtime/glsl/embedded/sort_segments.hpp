@@ -10,7 +10,9 @@ inline constexpr const char* sort_segments = R"glsl(// Sorts segments. The keys 
 
 //@ rows any
 uint bound(uint segment) { return segment * args.row_length; }
-uint first_in(uint window) { return min((window * args.step + args.row_length - 1u) / args.row_length, args.segments + 1u); }
+uint first_in(uint window) { return window == 0u ? 0u : (window * args.step - 1u) / args.row_length + 1u; }
+uint listed_count() { return args.windows; }
+uint listed_window(uint number) { return number; }
 
 //@ bounds any
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer NumberAt { uint value; };
@@ -18,6 +20,10 @@ layout(buffer_reference, std430, buffer_reference_align = 4) buffer NumberAt { u
 NumberAt number_at(uint64_t table, uint number) { return NumberAt(table + uint64_t(number) * 4ul); }
 uint bound(uint segment) { return number_at(args.bounds, min(segment, args.segments)).value; }
 uint first_in(uint window) { return number_at(args.firsts, window).value; }
+
+// The windows that have a piece are listed in any order, after their count. So a pass costs little if there are none.
+uint listed_count() { return number_at(args.list, 0u).value; }
+uint listed_window(uint number) { return number_at(args.list, min(1u + number, args.windows)).value; }
 
 // The last of these segments that starts at or before the position, as the first one does.
 uint segment_at(uint position, uint first, uint count) {
@@ -27,25 +33,8 @@ uint segment_at(uint position, uint first, uint count) {
   return first;
 }
 
-//@ find_firsts any
-// For each window, how many bounds lie before it.
-void run_thread() {
-  const uint window = (args.first + gl_WorkGroupID.x) * THREADS + gl_LocalInvocationID.x;
-  if (window <= args.windows) {
-    const uint start = window * args.step;
-    number_at(args.firsts, window).value = bound(0u) < start ? segment_at(start - 1u, 0u, args.segments + 1u) + 1u : 0u;
-  }
-}
-
 //@ pieces any
-const uint DIGITS = 256u;
-const uint TILE = THREADS * ITEMS;
 const uint MOST_PIECES = 512u;  // Of a segment, since each piece adds up the counts of all.
-
-layout(buffer_reference, std430, buffer_reference_align = 4) buffer CountAt { uint value; };
-
-CountAt count_at(uint window, uint digit) { return CountAt(args.counts + (uint64_t(window) * DIGITS + digit) * 4ul); }
-uint digit_of(Key key) { return uint(rank_of(key) >> args.shift) % DIGITS; }
 
 struct Piece {
   uint segment_begin;
@@ -55,20 +44,56 @@ struct Piece {
   uint end;
 };
 
-// A piece is at least two steps long, so a segment has no more pieces than windows. False if this window has none.
-bool find_piece(uint window, out Piece piece) {
-  const uint next = first_in(window + 1u);
+// A piece is at least two steps long, so a segment has no more pieces than windows. `next` is the first segment of
+// the next window. False if this window has no piece.
+bool find_piece(uint window, uint next, out Piece piece) {
   if (next == 0u || next > args.segments) {
     return false;
   }
   const uint begin = bound(next - 1u);
   const uint length = bound(next) - begin;
-  const uint piece_length = (max(args.shortest_piece, length / MOST_PIECES) + TILE - 1u) / TILE * TILE;
+  const uint piece_length = (max(args.shortest_piece, length / MOST_PIECES) + args.tile - 1u) / args.tile * args.tile;
   const uint number = window - begin / args.step;
   const uint start = begin + number * piece_length;
   piece = Piece(begin, window - number, (length + piece_length - 1u) / piece_length, start,
                 min(start + piece_length, begin + length));
   return length > args.room && number < piece.count;
+}
+
+//@ survey any
+// Finds how many bounds lie before each window, and lists the one before it if that has a piece.
+void run_thread() {
+  const uint window = (args.first + gl_WorkGroupID.x) * THREADS + gl_LocalInvocationID.x;
+  if (window <= args.windows) {
+    const uint start = window * args.step;
+    const uint first = bound(0u) < start ? segment_at(start - 1u, 0u, args.segments + 1u) + 1u : 0u;
+    number_at(args.firsts, window).value = first;
+    Piece piece;
+    if (find_piece(window - 1u, first, piece)) {
+      number_at(args.list, 1u + atomicAdd(number_at(args.list, 0u).value, 1u)).value = window - 1u;
+    }
+  }
+}
+
+//@ passes any
+const uint DIGITS = 256u;
+const uint TILE = THREADS * ITEMS;
+
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer CountAt { uint value; };
+
+CountAt count_at(uint window, uint digit) { return CountAt(args.counts + (uint64_t(window) * DIGITS + digit) * 4ul); }
+uint digit_of(Key key) { return uint(rank_of(key) >> args.shift) % DIGITS; }
+
+void run_piece(uint window, Piece piece);
+
+void run_thread() {
+  [[dont_unroll]] for (uint number = gl_WorkGroupID.x; number < listed_count(); number += gl_NumWorkGroups.x) {
+    const uint window = listed_window(number);
+    Piece piece;
+    if (find_piece(window, first_in(window + 1u), piece)) {
+      run_piece(window, piece);
+    }
+  }
 }
 
 // Past the end come keys that sort last, and so stay past the end.
@@ -83,13 +108,8 @@ void load_keys(uint first, uint step, uint end, out Key keys[ITEMS]) {
 //@ count_pieces any
 shared uint counts[DIGITS];
 
-void run_thread() {
+void run_piece(uint window, Piece piece) {
   const uint thread = gl_LocalInvocationID.x;
-  const uint window = args.first + gl_WorkGroupID.x;
-  Piece piece;
-  if (!find_piece(window, piece)) {
-    return;
-  }
   for (uint digit = thread; digit < DIGITS; digit += THREADS) {
     counts[digit] = 0u;
   }
@@ -212,14 +232,10 @@ void move_tile(uint begin, uint end) {
   }
 }
 
-void run_thread() {
-  const uint window = args.first + gl_WorkGroupID.x;
-  Piece piece;
-  if (find_piece(window, piece)) {
-    find_destinations(window, piece);
-    for (uint begin = piece.begin; begin < piece.end; begin += TILE) {
-      move_tile(begin, piece.end);
-    }
+void run_piece(uint window, Piece piece) {
+  find_destinations(window, piece);
+  for (uint begin = piece.begin; begin < piece.end; begin += TILE) {
+    move_tile(begin, piece.end);
   }
 }
 )glsl";
