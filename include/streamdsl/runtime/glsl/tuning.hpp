@@ -82,16 +82,17 @@ struct Tuning {
 
   int merge_threads = 256;
   int merge_items = 17;
-  int merge_bytes = 96;  // Of keys and values.
-  int merge_probes = 3;  // Of a search in memory, in flight at once.
+  int merge_bytes = 96;       // Of keys and values.
+  int merge_probes = 3;       // Of a search in memory, in flight at once.
+  int merge_searches = 4096;  // Up to here, each group repeats those of its whole pair of runs.
 
   int accumulate_threads = 256;
   int accumulate_bytes = 16384;  // Of shared memory for a group's totals.
   int accumulate_batch = 8;
   int accumulate_groups = 4096;
-  int accumulate_items = 256;     // At most.
-  int accumulate_span = 4 << 20;  // The bytes of the output that one pass updates,
-  int accumulate_passes = 4;      // unless that takes more passes than this.
+  int accumulate_items = 256;      // At most.
+  int accumulate_span = 16 << 20;  // The bytes of the output that one pass updates,
+  int accumulate_passes = 4;       // unless that takes more passes than this.
 
   int short_segment_threads = 512;
   int short_segment_bytes = 32;
