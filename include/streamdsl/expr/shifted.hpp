@@ -53,7 +53,7 @@ class EdgeRule {
     return 2 * slope + (edge == Edge::zero ? 0 : 1);
   }
 
-  [[nodiscard]] constexpr Value<bool> keeps_outside() const { return word_ != 0; }
+  [[nodiscard]] constexpr Value<bool> has_zeros() const { return word_ == 0; }
 
   // The index that stands for `moved`, which `offset` has taken past an edge. It may wrap on the way.
   [[nodiscard]] constexpr Value<std::int32_t> lead_inside(const Value<std::int32_t>& moved,
@@ -75,8 +75,6 @@ class EdgeRule {
 // Edge::clamp, known at compile time.
 struct ClampRule {
   constexpr explicit ClampRule(Builder& /*builder*/) {}
-
-  static constexpr Value<bool> keeps_outside() { return true; }
 
   static constexpr Value<std::int32_t> lead_inside(const auto& /*moved*/, const auto& offset, const auto& /*extent*/,
                                                    const auto& last) {
@@ -106,22 +104,28 @@ struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<
     mark_stencil_uniform(cursor.builder);
     const std::conditional_t<HasEdge, EdgeRule, ClampRule> rule(cursor.builder);
     const Position whole = declare_extents(cursor.builder);
+    Position position;
     Position indices;
-    Value<bool> is_inside;
     for (int axis = 0; axis < rank; ++axis) {
-      const Value<std::int32_t>& offset = shift.at[axis];
-      const Value<std::int32_t> last = whole.at[axis] - 1;
+      const Value<std::int32_t>& extent = whole.at[axis];
+      const Value<std::int32_t> last = extent - 1;
       const Value<std::int32_t> given = cursor.coordinate(axis, rank);
-      const Value<std::int32_t> moved = (cursor.indices != nullptr ? streamdsl::clamp(given, 0, last) : given) + offset;
+      position.at[axis] = cursor.indices != nullptr ? streamdsl::clamp(given, 0, last) : given;
+      const Value<std::int32_t> moved = position.at[axis] + shift.at[axis];
       const Value<bool> fits = cast<std::uint32_t>(moved) <= cast<std::uint32_t>(last);
-      indices.at[axis] = marked(streamdsl::select(fits, moved, rule.lead_inside(moved, offset, whole.at[axis], last)),
+      indices.at[axis] = marked(streamdsl::select(fits, moved, rule.lead_inside(moved, shift.at[axis], extent, last)),
                                 ir::only_at_edges);
-      // Along an axis that is broadcast, positions lie outside though nothing has moved.
-      const Value<bool> stays = fits || offset == 0;
-      is_inside = axis == 0 ? stays : is_inside && stays;
     }
     const Lowered element = Source::lower({cursor.builder, rank, indices.at}, scope);
-    return HasEdge ? streamdsl::select(rule.keeps_outside() || is_inside, element, Lowered()) : element;
+    if constexpr (HasEdge) {
+      const Var<ElementOf<Lowered>> result(Bound{declare_variables(cursor.builder, detail::read(element)).at});
+      lower_if(cursor.builder, rule.has_zeros(), [&] {
+        write_variables(result, streamdsl::select(leaves_shape(position, shift, whole), Lowered(), element));
+      });
+      return result;
+    } else {
+      return element;
+    }
   }
 
   void bind(Call& call, Axes& shape) const {
@@ -138,6 +142,21 @@ struct Shifted : ReadOnlyExpression<Shifted<Source, HasEdge>, ElementOf<Lowered<
   void for_each_operand(const auto& visit) const { visit(source); }
 
  private:
+  // This test is in other terms than the one for the indices, which the CPU's code needs only at the edges. g++ would
+  // make a shared one for every vector. Along an axis that is broadcast, positions pass the extent with no offset.
+  static constexpr Value<bool> leaves_shape(const Position& position, const Position& shift, const Position& whole) {
+    Value<bool> leaves;
+    for (int axis = 0; axis < rank; ++axis) {
+      const Value<std::int32_t>& offset = shift.at[axis];
+      const Value<bool> forwards = offset > 0;
+      const Value<std::int32_t> edge = streamdsl::select(forwards, whole.at[axis], 0) - offset;
+      const auto crosses =
+          value_of<bool>(operate<Op::bit_xor, bool>(handle_of(position.at[axis] < edge), handle_of(forwards)));
+      leaves = axis == 0 ? crosses : leaves || crosses;
+    }
+    return leaves;
+  }
+
   // A stream, which is the next parameter, brings its own extents.
   static constexpr Position declare_extents(Builder& builder) {
     if constexpr (is_of_stream) {
