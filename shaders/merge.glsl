@@ -4,7 +4,7 @@
 // or a run is not sorted, those parts may overlap, and items would be lost. So each is checked to start where the one
 // before ends. If one does not, the items are copied as they are.
 
-//@ run_pairs any
+//@ merge_paths any
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer WordAt { uint value; };
 
 // For each tile, the first item that it takes from its left run. One more word is set once they fail to fit together.
@@ -17,7 +17,9 @@ struct Runs {
   uint end;
 };
 
-bool ends_pair(uint tile) { return tile + 1u >= args.tiles || (tile + 1u) >> args.pair_shift != tile >> args.pair_shift; }
+bool ends_pair(uint tile) {
+  return tile + 1u >= args.tiles || (tile + 1u) >> args.pair_shift != tile >> args.pair_shift;
+}
 
 Runs runs_of(uint tile) {
   const uint first_tile = tile >> args.pair_shift << args.pair_shift;
@@ -26,47 +28,56 @@ Runs runs_of(uint tile) {
               min(min(first_tile + (1u << args.pair_shift), args.tiles) * TILE, args.size));
 }
 
-//@ keys_in_memory any
-// A driver may load for threads whose search has ended.
-#define KEY(number) load_element(args.keys, min(number, args.size - 1u))
-
-//@ keys_in_tile any
 // A thread reads one key past the last that it takes.
 shared Element tile_keys[TILE + 1u];
-#define KEY(number) tile_keys[number]
+shared uint starts[THREADS];
 
-//@ merge_path any
-// The left item that is next when the merge has come to `place`. Each trip waits for its loads, so it makes several.
-uint split(Runs runs, uint place) {
+// A driver may load for threads whose search has ended.
+Element key_at(bool in_tile, uint number) {
+  return in_tile ? tile_keys[number] : load_element(args.keys, min(number, args.size - 1u));
+}
+
+// The left item that is next when the merge has come to `place`. In memory, each trip has several loads to wait for.
+uint split(bool in_tile, Runs runs, uint place) {
   uint low = place - min(place - runs.first, runs.end - runs.middle);
   uint high = min(place, runs.middle);
   while (low < high) {
     const uint start = low;
     const uint span = high - low;
     [[unroll]] for (uint step = 1u; step <= PROBES; ++step) {
-      const uint probe = start + span / (PROBES + 1u) * step + span % (PROBES + 1u) * step / (PROBES + 1u);
-      const bool is_beyond = less(KEY(runs.middle + place - 1u - probe), KEY(probe));
-      high = is_beyond ? (step == 1u ? probe : min(high, probe)) : high;
-      low = is_beyond ? low : probe + 1u;
+      if (step == 1u || !in_tile) {
+        const uint probe = in_tile ? (low + high) / 2u : start + uint(uint64_t(span) * step / (PROBES + 1u));
+        const bool is_beyond = less(key_at(in_tile, runs.middle + place - 1u - probe), key_at(in_tile, probe));
+        high = is_beyond ? (step == 1u ? probe : min(high, probe)) : high;
+        low = is_beyond ? low : probe + 1u;
+      }
     }
   }
   return low;
 }
 
-//@ find_splits any
-shared uint found[THREADS];
+// Puts the splits of `count` tiles in `starts`.
+void search_tiles(uint first_tile, uint count) {
+  const uint tile = first_tile + gl_LocalInvocationID.x;
+  if (gl_LocalInvocationID.x < count && tile < args.tiles) {
+    starts[gl_LocalInvocationID.x] = split(false, runs_of(tile), tile * TILE);
+  }
+  barrier();
+}
 
+bool crosses_next(uint first_tile, uint number) {
+  return !ends_pair(first_tile + number) && starts[number + 1u] - starts[number] > TILE;
+}
+
+//@ find_splits any
 // A group's last thread repeats the search of the next group's first, so that all neighbours are compared.
 void run_thread() {
   const uint thread = gl_LocalInvocationID.x;
-  const uint tile = (args.first + gl_WorkGroupID.x) * (THREADS - 1u) + thread;
-  const uint searched = min(tile, args.tiles - 1u);
-  const uint left = split(runs_of(searched), searched * TILE);
-  found[thread] = left;
-  barrier();
-  if (tile < args.tiles && thread + 1u < THREADS) {
-    split_at(tile).value = left;
-    if (!ends_pair(tile) && found[thread + 1u] - left > TILE) {
+  const uint first_tile = (args.first + gl_WorkGroupID.x) * (THREADS - 1u);
+  search_tiles(first_tile, THREADS);
+  if (first_tile + thread < args.tiles && thread + 1u < THREADS) {
+    split_at(first_tile + thread).value = starts[thread];
+    if (crosses_next(first_tile, thread)) {
       atomicOr(split_at(args.tiles).value, 1u);
     }
   }
@@ -78,7 +89,6 @@ layout(buffer_reference, std430, buffer_reference_align = VALUE_ALIGNMENT) buffe
 const bool HAS_VALUES = VALUE_BYTES != 0u;
 
 shared Value tile_values[HAS_VALUES ? TILE : 1u];
-shared uint starts[THREADS];
 shared uint is_torn;
 
 Element keys[ITEMS];
@@ -127,7 +137,7 @@ void load_tile(Parts parts) {
 void merge_in_tile(Runs runs, uint team) {
   const uint thread = gl_LocalInvocationID.x;
   const uint place = min(thread * ITEMS, runs.end);
-  uint left = split(runs, place);
+  uint left = split(true, runs, place);
   uint right = runs.middle + place - left;
   starts[thread] = right;
   Element left_key = tile_keys[left];
@@ -214,7 +224,8 @@ void run_thread() {
   sort_own_items(thread * ITEMS, count);
   [[dont_unroll]] for (uint team = 2u; team <= THREADS && team / 2u * ITEMS < count; team *= 2u) {
     const uint first = (thread & ~(team - 1u)) * ITEMS;
-    merge_in_tile(Runs(min(first, count), min(first + team / 2u * ITEMS, count), min(first + team * ITEMS, count)), team);
+    const uint middle = first + team / 2u * ITEMS;
+    merge_in_tile(Runs(min(first, count), min(middle, count), min(first + team * ITEMS, count)), team);
   }
   store_tile(parts, place);
 }
@@ -225,11 +236,26 @@ void run_thread() {
   const uint place = tile * TILE;
   const uint count = min(args.size - place, TILE);
   const Runs runs = runs_of(tile);
-  const uint left = split_at(tile).value;
-  const uint next_left = split_at(tile + 1u).value;
+  uint left;
+  uint next_left;
+  bool is_crossed = false;
+  if (args.searches != 0u) {
+    const uint first_tile = tile >> args.pair_shift << args.pair_shift;
+    const uint pair_tiles = min(1u << args.pair_shift, args.tiles - first_tile);
+    search_tiles(first_tile, pair_tiles);
+    for (uint number = 0u; number < pair_tiles; ++number) {
+      is_crossed = crosses_next(first_tile, number) || is_crossed;
+    }
+    left = starts[tile - first_tile];
+    next_left = starts[min(tile - first_tile + 1u, pair_tiles - 1u)];
+  } else {
+    left = split_at(tile).value;
+    next_left = split_at(tile + 1u).value;
+    is_crossed = split_at(args.tiles).value != 0u;
+  }
   const uint left_count = (ends_pair(tile) ? runs.middle : next_left) - left;
-  const Parts parts = split_at(args.tiles).value == 0u ? Parts(left, left_count, runs.middle + place - left, count)
-                                                       : Parts(place, count, 0u, count);
+  const Parts parts =
+      is_crossed ? Parts(place, count, 0u, count) : Parts(left, left_count, runs.middle + place - left, count);
   load_tile(parts);
   merge_in_tile(Runs(0u, parts.left_count, count), THREADS);
   store_tile(parts, place);

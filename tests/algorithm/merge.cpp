@@ -71,7 +71,8 @@ TEST_CASE("a sort by a comparator is stable at any size", "[merge]") {
       CHECK(sorts_masked(random_elements<int>(count, 3), 0xff00));
     }
   }
-  CHECK(sorts_masked(counting(300'007), -1));
+  CHECK(sorts_masked(random_elements<int>(400'009, 4), 0xfff));
+  CHECK(sorts_masked(counting(20'011), -1));
   CHECK(sorts_masked(tabulate(20'011, [](int i) { return -i; }), -1));
 }
 
@@ -112,7 +113,7 @@ TEST_CASE("argsort takes an expression, and a standard comparator of another typ
 
 TEST_CASE("a comparator that is no order loses no key, and parts none from its value", "[merge]") {
   const unsigned share = GENERATE(1u, 128u, 256u);
-  for (const int count : {2, 40, 1021, 40'009}) {
+  for (const int count : {2, 40, 1021, 40'009, 300'007}) {
     CAPTURE(share, count);
     const std::vector<unsigned> keys = random_elements<unsigned>(count, 1);
     sd::Stream<unsigned> key_stream(keys);
@@ -138,7 +139,7 @@ TEST_CASE("merge is stable, and orders floats as sort does", "[merge]") {
 }
 
 TEST_CASE("merge loses nothing of inputs that are not sorted", "[merge]") {
-  for (const int count : {3, 1021, 40'009}) {
+  for (const int count : {3, 1021, 40'009, 300'007}) {
     const std::vector<float> all = inexact_floats(count);
     const sd::Stream<float> stream(all);
     const sd::Stream<float> merged = sd::merge(stream.domain(0, count / 3), stream.domain(count / 3, count));

@@ -55,11 +55,18 @@ void check_spreads(auto op_on_host, auto... op_and_tag) {
   }
 }
 
+constexpr auto least_on_host = [](auto a, auto b) { return std::min(a, b); };
+
 }  // namespace
 
 TEST_CASE("integer sums and extremes are right on uniform, skewed and equal indices", "[scatter]") {
   check_spreads<int>(add_on_host<int>, [](auto a, auto b) { return b + a; });
-  check_spreads<std::int64_t>([](auto a, auto b) { return std::min(a, b); }, sd::minimum{});
+  check_spreads<std::int64_t>(least_on_host, sd::minimum{});
+}
+
+TEST_CASE("a large output is updated a part at a time", "[scatter]") {
+  constexpr int places = 2'100'001;
+  CHECK(folds_onto_places<std::int64_t>(places, random_numbers(places, -1, places, 1), least_on_host, sd::minimum{}));
 }
 
 TEST_CASE("an unordered sum of vectors counts every value", "[scatter]") {

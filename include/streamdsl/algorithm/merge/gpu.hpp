@@ -1,4 +1,4 @@
-// The passes of a merge sort: one that sorts tiles, and then two for each doubling of the runs.
+// The passes of a merge sort: one that sorts tiles, and then one or two for each doubling of the runs.
 #pragma once
 
 #include <memory>
@@ -33,8 +33,11 @@ class Merger {
   }
 
   STREAMDSL_DETAIL_COLD void merge(const Items& runs, std::int64_t middle, const Items& merged) const {
-    runtime_.zero(*splits_);
-    merge_pairs(runs, merged, {middle, floor_log2(tiles_) + 1});
+    const Pairs one_pair{middle, floor_log2(tiles_) + 1};
+    if (!groups_search(one_pair)) {
+      runtime_.zero(*splits_);
+    }
+    merge_pairs(runs, merged, one_pair);
   }
 
  private:
@@ -49,15 +52,23 @@ class Merger {
   static constexpr Skeleton merge_tiles{"merge_tiles", Skeleton::Loops::short_ones};
   static constexpr std::int64_t split_threads = 64;
 
+  // With few tiles, it is quicker for each group to find all the splits of its pair than to wait for another dispatch.
+  [[nodiscard]] bool groups_search(const Pairs& pairs) const {
+    const std::int64_t pair_tiles = least(std::int64_t{1} << pairs.shift, tiles_);
+    return pair_tiles <= threads_ && pair_tiles * tiles_ <= runtime_.target().tuning.merge_searches;
+  }
+
   void merge_pairs(const Items& from, const Items& to, const Pairs& pairs) const {
-    run(find_splits, from, to, pairs);
+    if (!groups_search(pairs)) {
+      run(find_splits, from, to, pairs);
+    }
     run(merge_tiles, from, to, pairs);
   }
 
   STREAMDSL_DETAIL_COLD void run(const Skeleton& pass, const Items& from, const Items& to, const Pairs& pairs) const {
-    const bool searches = pass == find_splits;
+    const bool finds = pass == find_splits;
     const Pipeline& shader = Variant{runtime_, pass, nullptr, &less_, word(value_bytes_)}.pipeline(
-        searches ? split_threads : threads_, [&](glsl::Module& module) { write(module, pass); });
+        finds ? split_threads : threads_, [&](glsl::Module& module) { write(module, pass); });
     const auto dispatch = [&](std::int64_t first, std::int64_t groups) {
       const Parameters passed = {{"keys", from.keys.address},
                                  {"values", from.values.address},
@@ -68,9 +79,10 @@ class Merger {
                                  {"tiles", tiles_},
                                  {"first", first},
                                  {"left_length", pairs.left_length},
-                                 {"pair_shift", pairs.shift}};
+                                 {"pair_shift", pairs.shift},
+                                 {"searches", groups_search(pairs)}};
       const Binding binding{runtime_, nullptr, {}, 0, &less_};
-      if (searches) {
+      if (finds) {
         binding.dispatch(shader, groups, passed, {reading(from.keys), writing(*splits_)});
       } else {
         binding.dispatch(shader, groups, passed,
@@ -78,7 +90,7 @@ class Merger {
                           pass == sort_tiles ? writing(*splits_) : reading(*splits_)});
       }
     };
-    in_dispatches(runtime_, searches ? divide_up(tiles_, split_threads - 1) : tiles_, dispatch);
+    in_dispatches(runtime_, finds ? divide_up(tiles_, split_threads - 1) : tiles_, dispatch);
   }
 
   STREAMDSL_DETAIL_COLD void write(glsl::Module& module, const Skeleton& pass) const {
@@ -88,14 +100,12 @@ class Merger {
                   "\n  return answer0;\n}\n\n#define Value ", value_bytes_ == 8 ? "uvec2" : "uint",
                   "\n#define VALUE_ALIGNMENT ", most(value_bytes_, 4), "\n"});
     module.parameters({"keys", "values", "merged_keys", "merged_values", "splits"},
-                      {"size", "tiles", "first", "left_length", "pair_shift"});
+                      {"size", "tiles", "first", "left_length", "pair_shift", "searches"});
     module.constant("VALUE_BYTES", value_bytes_);
     module.constant("ITEMS", items_);
-    module.constant("PROBES", pass == find_splits ? module.target.tuning.merge_probes : 1);
+    module.constant("PROBES", module.target.tuning.merge_probes);
     module.constant("TILE", threads_ * items_);
-    module.include_all(glsl::embedded::merge,
-                       {"run_pairs", pass == find_splits ? "keys_in_memory" : "keys_in_tile", "merge_path"},
-                       Type::none);
+    module.include(glsl::embedded::merge, "merge_paths");
     if (pass != find_splits) {
       module.include(glsl::embedded::merge, "merge_in_tile");
     }
@@ -107,7 +117,8 @@ class Merger {
   // An odd number, so that the threads' items start in different banks.
   [[nodiscard]] std::int64_t choose_items(const glsl::Target& target) const {
     const std::int64_t in_registers = least(target.tuning.merge_items, target.tuning.merge_bytes / item_bytes_);
-    const std::int64_t in_tile = (target.shared_bytes - 4 * threads_ - item_bytes_ - 32) / (threads_ * item_bytes_);
+    const std::int64_t in_tile =
+        (target.shared_bytes - 4 * most(threads_, split_threads) - item_bytes_ - 32) / (threads_ * item_bytes_);
     return (most(1, least(in_registers, in_tile)) - 1) | 1;
   }
 
