@@ -11,6 +11,22 @@
 
 namespace streamdsl::detail::vulkan {
 
+// Batcher's odd-even merges, for a power of two. They are written out, since a loop might leave the keys in memory.
+STREAMDSL_DETAIL_COLD inline void write_network(glsl::Module& module, std::int64_t length) {
+  module.constant("RUN", length);
+  module.write({"#define NETWORK"});
+  for (std::int64_t width = 1; width < length; width *= 2) {
+    for (std::int64_t gap = width; gap != 0; gap /= 2) {
+      for (std::int64_t low = 0; low + gap < length; ++low) {
+        if ((low ^ (low + gap)) < 2 * width && ((low & gap) == 0) == (gap == width)) {
+          module.write({" exchange(run[", low, "], run[", low + gap, "]);"});
+        }
+      }
+    }
+  }
+  module.write({"\n"});
+}
+
 class SegmentSorter {
  public:
   STREAMDSL_DETAIL_COLD SegmentSorter(Runtime& runtime, const Region& keys, const Region& bounds,
@@ -115,6 +131,7 @@ class SegmentSorter {
     write_sort_keys(module, key_, SortOrder::ascending);
     module.constant("ITEMS", skeleton == sort_short ? short_items_ : pass_items_);
     if (skeleton == sort_short) {
+      write_network(module, target_.tuning.short_segment_run_bytes / key_bytes_);
       module.include_all(glsl::embedded::sort_short,
                          {"places", has_bounds() ? "spans_of_bounds" : "spans_of_rows", "sort_short"}, Type::none);
       return;
@@ -143,7 +160,7 @@ class SegmentSorter {
   std::int64_t key_bytes_ = most(4, size_of(key_));
   std::int64_t short_items_ = target_.tuning.short_segment_bytes / key_bytes_;
   std::int64_t short_threads_ =
-      glsl::fitting_threads(target_, target_.tuning.short_segment_threads, short_items_* key_bytes_ + 4);
+      glsl::fitting_threads(target_, target_.tuning.short_segment_threads, short_items_*(key_bytes_ + 2) + 4);
   std::int64_t room_ = short_threads_ * short_items_;
   // The crews' counts take half of the shared memory at most, and a few smaller tables 2 KiB.
   std::int64_t pass_threads_ = glsl::fitting_threads(target_, digits, 2 * crew_bytes / crew);

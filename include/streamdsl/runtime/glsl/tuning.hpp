@@ -96,6 +96,7 @@ struct Tuning {
 
   int short_segment_threads = 512;
   int short_segment_bytes = 32;
+  int short_segment_run_bytes = 64;  // That one thread sorts alone.
   int long_segment_bytes = 80;
   int long_segment_pieces = 4096;  // That all keys are cut into, if segments are long enough.
   int long_segment_groups = 2048;
@@ -127,6 +128,7 @@ inline constexpr Tuning tunings[] = {
      .sort_spans = 256,
      .short_segment_threads = 256,
      .short_segment_bytes = 16,
+     .short_segment_run_bytes = 32,
      .long_segment_bytes = 16},
     // AMD
     {.vendor = 0x1002, .subgroup_size = 32, .sort_items = 24, .spares_registers = true},
@@ -138,6 +140,7 @@ inline constexpr Tuning tunings[] = {
      .sort_bytes = 96,
      .short_segment_threads = 256,
      .short_segment_bytes = 16,
+     .short_segment_run_bytes = 32,
      .long_segment_bytes = 48,
      .shortlist_batch = 4,
      .spares_registers = true},

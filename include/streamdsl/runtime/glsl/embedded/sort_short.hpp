@@ -5,6 +5,8 @@ namespace streamdsl::detail::glsl::embedded {
 
 // clang-format off
 inline constexpr const char* sort_short = R"glsl(// A group sorts the short segments that start in one window of sort_segments.glsl, all at once in shared memory.
+//
+// Generated code supplies NETWORK, the exchanges that sort an array `run` of RUN codes.
 
 //@ places any
 const uint ROOM = THREADS * ITEMS;
@@ -94,6 +96,8 @@ uint find_spans(uint first, uint last, uint size) {
 //@ sort_short any
 // Runs of 1, 2, 4 and so on are merged within each segment. Each key finds its own place by a search of the other run.
 shared Key codes[ROOM];
+shared uint runs[ROOM / 2u];  // The start of each that has two keys or more, below the end of its segment.
+shared uint run_count;
 shared uint has_odd_code;  // Without one, a key is equal only to itself, and has a code below it.
 
 // A code orders as its key does, but can be turned back. A float's run from -infinity at 0, through both zeros, to the
@@ -154,6 +158,48 @@ void find_places(uint width, Key own[ITEMS], out uint places[ITEMS]) {
   }
 }
 
+void exchange(inout Key low, inout Key high) {
+  const Key lesser = min(low, high);
+  high = max(low, high);
+  low = lesser;
+}
+
+// The network is not stable, which only odd codes could show.
+void sort_run(uint start, uint size) {
+  Key run[RUN];
+  [[unroll]] for (uint item = 0u; item < RUN; ++item) {
+    run[item] = item < size ? codes[start + item] : ALL_BITS;
+  }
+  NETWORK
+  [[unroll]] for (uint item = 0u; item < RUN; ++item) {
+    if (item < size) {
+      codes[start + item] = run[item];
+    }
+  }
+}
+
+// Cuts each segment into runs, and gives each thread a whole one. That is quicker than the first merges.
+void sort_runs() {
+  bool starts_run[ITEMS];
+  uint count = 0u;
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    starts_run[item] = spans[item] % RUN == 0u && spans[item] >> 16 > place_of(item) + 1u;
+    count += starts_run[item] ? 1u : 0u;
+  }
+  uint next = atomicAdd(run_count, count);
+  [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+    if (starts_run[item]) {
+      runs[next++] = spans[item] & 0xffff0000u | place_of(item);
+    }
+  }
+  barrier();
+  [[dont_unroll]] for (uint number = gl_LocalInvocationID.x; number < run_count; number += THREADS) {
+    const uint start = runs[number] & 0xffffu;
+    sort_run(start, (runs[number] >> 16) - start);
+  }
+  barrier();
+}
+
 void sort_tile(uint first, uint last) {
   const uint64_t keys = uint64_t(key_at(args.keys, bound(first)));
   const uint size = bound(last) - bound(first);
@@ -171,9 +217,19 @@ void sort_tile(uint first, uint last) {
   if (is_odd) {
     atomicOr(has_odd_code, 1u);
   }
+  if (gl_LocalInvocationID.x == 0u) {
+    run_count = 0u;
+  }
   barrier();
-  uint places[ITEMS];
-  [[dont_unroll]] for (uint width = 1u; width < longest; width *= 2u) {
+  const bool takes_runs = has_odd_code == 0u && longest > RUN / 4u;
+  if (takes_runs) {
+    sort_runs();
+  }
+  [[dont_unroll]] for (uint width = takes_runs ? RUN : 1u; width < longest; width *= 2u) {
+    uint places[ITEMS];
+    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
+      own[item] = codes[place_of(item)];
+    }
     if (is_busy) {
       find_places(width, own, places);
     }
@@ -184,13 +240,10 @@ void sort_tile(uint first, uint last) {
       }
     }
     barrier();
-    [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
-      own[item] = codes[place_of(item)];
-    }
   }
   [[unroll]] for (uint item = 0u; item < ITEMS; ++item) {
     if (place_of(item) < size) {
-      STORE_KEY(key_at(keys, place_of(item)), key_of(own[item]))
+      STORE_KEY(key_at(keys, place_of(item)), key_of(codes[place_of(item)]))
     }
   }
 }
