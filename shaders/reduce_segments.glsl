@@ -4,8 +4,7 @@
 // Bound j ends segment j - 1. `splits` has the number of bounds before each tile.
 
 //@ bounds any
-uint bound(uint index) { return word_at(args.bounds, min(index, args.last_bound)).value; }
-uint split(uint number) { return word_at(args.splits, min(number, args.tiles)).value; }
+uint bound(uint index) { return word_at(args.bounds, min(index, args.segments)).value; }
 
 //@ split_tiles any
 // A search that looks at several bounds at once has fewer steps to wait for.
@@ -14,13 +13,13 @@ void run_thread() {
   const uint number = (args.first_tile + gl_WorkGroupID.x) * THREADS + gl_LocalInvocationID.x;
   const uint64_t place = uint64_t(number) * TILE;
   uint low = 0u;
-  for (uint left = args.last_bound + 1u; left != 0u; left /= PARTS) {
+  for (uint left = args.segments + 1u; left != 0u; left /= PARTS) {
     const uint step = left / PARTS + 1u;
     uint passed = 0u;
     [[unroll]] for (uint part = 1u; part < PARTS; ++part) {
       const uint index = low + part * step - 1u;
       const uint64_t its_place = uint64_t(bound(index)) + index;
-      passed += its_place < place && index <= args.last_bound ? step : 0u;
+      passed += its_place < place && index <= args.segments ? step : 0u;
     }
     low += passed;
   }
@@ -47,7 +46,7 @@ void fold_pieces() {
   }
   tile[first + ITEMS - 1u] = running;
   Total before;
-  scan_group(Total(running, (heads & (1u << ITEMS) - 1u) != 0u), false, before);
+  scan_group(Total(running, heads << 32u - ITEMS != 0u ? 1u : 0u), false, before);
   if (THREAD != 0u && (heads & 1u) == 0u) {
     const uint last = first + findLSB(heads | 1u << ITEMS) - 1u;
     tile[last] = combine(before.value, tile[last]);
@@ -89,61 +88,19 @@ void run_thread() {
   }
   barrier();
   if (THREAD == 0u) {
-    store_tail(Total(tile[max(count, 1u) - 1u], has_head));
+    store_tail(Total(tile[max(count, 1u) - 1u], has_head ? 1u : 0u));
   }
   for (uint index = earlier + THREAD; index + 1u < high; index += THREADS) {
     const uint begin = bound(index);
     const uint end = bound(index + 1u);
     const Element piece = tile[max(end - first, 1u) - 1u];
-    store_element(args.results, index, begin == end ? FIRST : args.has_init != 0u && begin >= first ? combine(FIRST, piece) : piece);
+    store_element(args.results, index, begin == end ? FIRST : begin >= first ? combine(FIRST, piece) : piece);
   }
 }
 
-//@ finish any
-shared Element earlier_tails;
-
-Element tail_of(uint number) { return load_element(args.statuses, min(number, args.tiles - 1u)); }
-
-// Whether the segment that is open at the start of a tile began earlier, and ends before the tile `end`.
-bool ends_between(uint number, uint end) {
-  const uint low = split(number);
-  return bound(max(low, 1u) - 1u) < number * TILE - low && low != 0u && low != split(end);
-}
-
-// The threads' shares are counted back from the end, so a share that reaches the first tail drops all before it.
-void fold_earlier_tails(uint first, uint end) {
-  const uint each = (end - first + THREADS - 1u) / THREADS;
-  const uint share_end = end - min((THREADS - 1u - THREAD) * each, end - first);
-  const uint share = share_end - min(each, share_end - first);
-  Element running = tail_of(share);
-  for (uint number = share + 1u; number < share_end; ++number) {
-    running = combine(running, tail_of(number));
-  }
-  Total unused;
-  const Total total = scan_group(Total(running, share == first), false, unused);
-  if (THREAD == THREADS - 1u) {
-    earlier_tails = total.value;
-  }
-}
-
-// A thread completes the first segment that ends in its tile. Only one of a group's can have begun before its tiles.
-void run_thread() {
-  const uint first_tile = (args.first_tile + gl_WorkGroupID.x) * THREADS;
-  const uint number = first_tile + THREAD;
-  const uint before = clamp(number, 1u, args.tiles) - 1u;
-  Total tail = Total(tail_of(before), word_at(args.tail_heads, before).value != 0u);
-  const uint low = split(number);
-  const uint segment = clamp(low, 1u, args.last_bound) - 1u;
-  const Element piece = load_element(args.results, segment);
-  if (ends_between(first_tile, first_tile + THREADS)) {
-    fold_earlier_tails((split(first_tile) + bound(split(first_tile) - 1u)) / TILE, first_tile);
-    barrier();
-    tail.value = THREAD == 0u ? earlier_tails : tail.value;
-  }
-  Total unused;
-  const Element carry = scan_group(tail, false, unused).value;
-  if (ends_between(number, number + 1u)) {
-    const Element total = bound(low) == number * TILE - low ? carry : combine(carry, piece);
-    store_element(args.results, segment, args.has_init != 0u ? combine(FIRST, total) : total);
-  }
-}
+//@ open_segments any
+uint first_of(uint number) { return number * TILE - split(number); }
+bool began_earlier(uint number) { return bound(max(split(number), 1u) - 1u) < first_of(number) && split(number) != 0u; }
+bool has_piece(uint number) { return bound(split(number)) != first_of(number); }
+uint opening_tile(uint number) { return (split(number) + bound(max(split(number), 1u) - 1u)) / TILE; }
+Element finished(Element total) { return combine(FIRST, total); }

@@ -1,7 +1,6 @@
 // Scans and filters, a tile for each group.
 //
 // Generated code supplies Element, source and store_result; combine and FIRST for a scan; and keeps for a filter.
-// ORIGIN is the number of the source's element at which the dispatch starts.
 
 //@ words any
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Word { uint value; };
@@ -13,7 +12,7 @@ Word word_at(uint64_t base, uint number) { return Word(base + uint64_t(number) *
 const uint TILE = THREADS * ITEMS;
 shared Element tile[TILE];
 
-Element source_or_last(uint number) { return source(min(ORIGIN + number, args.count - 1u)); }
+Element source_or_last(uint number) { return source(min(number, args.count - 1u)); }
 
 void load_tile() {
   UNROLL_IF_LIGHT for (uint item = 0u; item < ITEMS; ++item) {
@@ -103,34 +102,12 @@ void run_thread() {
   store_tile(gl_WorkGroupID.x * TILE, args.count - gl_WorkGroupID.x * TILE);
 }
 
-//@ test_run any
-// What lies before an element, if the predicate compares NEIGHBOURS. The first of all passes whatever that says.
-Element previous_of(uint number) { return NEIGHBOURS ? source(clamp(ORIGIN + number, 1u, args.count) - 1u) : NO_ELEMENT; }
-
-// Loads the tile. Returns a bit for each element of this thread's run, which is set if it passes.
-uint test_run(out Element run[ITEMS]) {
-  Element previous = previous_of(gl_WorkGroupID.x * TILE);
-  load_tile();
-  if (NEIGHBOURS && THREAD != 0u) {
-    previous = tile[THREAD * ITEMS - 1u];
-  }
-  const uint first = min(ORIGIN + gl_WorkGroupID.x * TILE + THREAD * ITEMS, args.count);
-  uint kept = NEIGHBOURS && first == 0u ? 1u : 0u;
-  UNROLL_IF_LIGHT for (uint item = 0u; item < ITEMS; ++item) {
-    run[item] = tile[THREAD * ITEMS + item];
-    kept |= keeps(run[item], previous) ? 1u << item : 0u;
-    previous = run[item];
-  }
-  return kept & (1u << min(args.count - first, ITEMS)) - 1u;
-}
-
 //@ total_of_kept any
 uint total_of_tile(uint number) {
   uint kept = 0u;
   [[dont_unroll]] for (uint item = 0u; item < ITEMS; ++item) {
     const uint at = number * TILE + item * THREADS + THREAD;
-    const bool passes = keeps(source_or_last(at), previous_of(at)) || NEIGHBOURS && ORIGIN + at == 0u;
-    kept += passes && ORIGIN + at < args.count ? 1u : 0u;
+    kept += keeps(source_or_last(at)) && at < args.count ? 1u : 0u;
   }
   uint unused;
   return scan_group(kept, false, unused);
@@ -139,20 +116,16 @@ uint total_of_tile(uint number) {
 //@ filter any
 shared uint kept_in_tile;
 
-// After the last position comes the end of the source, so that they are the offsets of segments.
-void store_positions(uint place, uint kept) {
-  const uint first = ORIGIN + gl_WorkGroupID.x * TILE + THREAD * ITEMS;
-  for (; kept != 0u && place < args.capacity; kept &= kept - 1u) {
-    word_at(args.positions, place++).value = first + findLSB(kept);
-  }
-  if (first < args.count && args.count - first <= ITEMS && place <= args.capacity) {
-    word_at(args.positions, place).value = args.count;
-  }
-}
-
 void run_thread() {
+  load_tile();
   Element run[ITEMS];
-  const uint kept = test_run(run);
+  uint kept = 0u;
+  UNROLL_IF_LIGHT for (uint item = 0u; item < ITEMS; ++item) {
+    run[item] = tile[THREAD * ITEMS + item];
+    kept |= keeps(run[item]) ? 1u << item : 0u;
+  }
+  const uint first = min(gl_WorkGroupID.x * TILE + THREAD * ITEMS, args.count);
+  kept &= (1u << min(args.count - first, ITEMS)) - 1u;
   uint unused;
   const uint through = scan_group(bitCount(kept), false, unused);
   announce(OWN_TOTAL, through);
@@ -169,10 +142,7 @@ void run_thread() {
   const uint start = look_back();
   announce(RUNNING_TOTAL, merge(start, through));
   store_tile(start, min(kept_in_tile, args.capacity - min(start, args.capacity)));
-  if (NEIGHBOURS && args.has_positions != 0u) {
-    store_positions(start + through - bitCount(kept), kept);
-  }
   if (gl_WorkGroupID.x == gl_NumWorkGroups.x - 1u && THREAD == THREADS - 1u) {
-    word_at(args.kept, 0u).value = merge(start, through);
+    Word(args.kept).value = merge(start, through);
   }
 }

@@ -134,16 +134,16 @@ TEST_CASE("folds by key are right for runs of any length, with an operator that 
 }
 
 TEST_CASE("folds by key are right when runs end at the edge of a tile", "[segments]") {
-  // A tile is 128 or 256 threads times an odd number on a GPU, and a power of two on the CPU. Bounds take places too.
-  for (const int tile : {128 * 13, 256 * 13, 256 * 15, 8192}) {
+  // A tile is 128 threads times an odd number on a GPU, and a power of two on the CPU. Bounds take places too.
+  for (const int tile : {128 * 13, 128 * 15, 8192}) {
     for (const int length : {tile - 2, tile - 1, tile, 2 * tile - 1}) {
       check_compositions(tabulate(3 * length, [&](int i) { return i / length; }));
     }
   }
 }
 
-TEST_CASE("folds by key are right in millions of elements", "[segments]") {
-  check_float_sums(keys_in_runs(2'100'001, 300'000));
+TEST_CASE("folds by key are right in hundreds of tiles", "[segments]") {
+  check_float_sums(keys_in_runs(1'100'001, 300'000));
 }
 
 TEST_CASE("folds by key keep the order through three levels of tiles", "[.large]") {

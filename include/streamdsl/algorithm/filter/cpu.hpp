@@ -85,12 +85,12 @@ inline const std::byte* read_and_test(const Reader& reader, const OperatorInfo& 
 class Filter final : Relay {
  public:
   STREAMDSL_DETAIL_COLD Filter(const Reader& reader, const OperatorInfo& predicate, const Region& out,
-                               const Region& positions)
+                               std::int32_t* positions)
       : Relay(reader.count(), reader.element_size(), sizeof(std::int64_t)),
         reader_(reader),
         predicate_(predicate),
         out_(host_pointer<std::byte>(out.address)),
-        positions_(host_pointer<std::int32_t>(positions.address)),
+        positions_(positions),
         capacity_(out.size()),
         size_(out.element_size) {}
 
@@ -100,9 +100,6 @@ class Filter final : Relay {
         positions_offset_ + (positions_ != nullptr ? room_for(longest_tile(), 4) : 0));
     for (std::int64_t tile = 0; tile < tile_count(); ++tile) {
       kept += number_at(total_of(tile));
-    }
-    if (positions_ != nullptr && kept <= capacity_) {
-      positions_[kept] = static_cast<std::int32_t>(reader_.count());
     }
     return kept;
   }
@@ -161,7 +158,7 @@ class Filter final : Relay {
   const Reader& reader_;
   const OperatorInfo& predicate_;
   std::byte* out_;
-  std::int32_t* positions_;  // Null unless they are wanted.
+  std::int32_t* positions_;  // Of the results, in a source of rank 1. Null unless they are wanted.
   std::int64_t capacity_;
   std::int64_t size_;
   std::int64_t step_ = reader_.element_size();
@@ -173,11 +170,10 @@ class Filter final : Relay {
 };
 
 STREAMDSL_DETAIL_COLD inline void filter(Backend& /*backend*/, const Launch& source, const OperatorInfo& predicate,
-                                         const Written& out, const Written& positions, Answer passed,
-                                         const KernelInfo* /*copy*/) {
+                                         const Written& out, Answer passed, const KernelInfo* /*copy*/) {
   if (source.extents.product() != 0) {
     const Reader reader(source);
-    *static_cast<std::int64_t*>(passed.to) = Filter(reader, predicate, out.region, positions.region).filter();
+    *static_cast<std::int64_t*>(passed.to) = Filter(reader, predicate, out.region, nullptr).filter();
   }
 }
 

@@ -1,4 +1,4 @@
-// Keeps the elements that pass a test: filter, unique and partition.
+// Keeps the elements that pass a test: filter and partition.
 #pragma once
 
 #include "streamdsl/algorithm/common/output.hpp"
@@ -8,10 +8,8 @@
 namespace streamdsl {
 namespace detail {
 
-// `copy` is the kernel that copies the results, which are the source's elements or their first members. With a
-// predicate that compares neighbours, any `positions` get their int32 positions, and then the source's size.
-Window filter_on(Backend& backend, const Launch& source, const OperatorInfo& predicate, const KernelInfo& copy,
-                 Window* positions);
+// `copy` is the kernel that copies the results, which are the source's elements or their first members.
+Window filter_on(Backend& backend, const Launch& source, const OperatorInfo& predicate, const KernelInfo& copy);
 
 struct SecondIsTrue {
   constexpr auto operator()(const auto& pair) const { return streamdsl::get<1>(pair); }
@@ -20,12 +18,11 @@ struct SecondIsTrue {
 inline namespace STREAMDSL_DETAIL_ISA {
 
 template <Storable T, Lazy X>
-Stream<T> filter(const char* name, const X& x, const OperatorInfo& predicate, Backend* device = nullptr,
-                 Window* positions = nullptr) {
+Stream<T> filter(const char* name, const X& x, const OperatorInfo& predicate) {
   refuse_while_recording(name);
-  BoundSource<X> source(name, x, device);
+  BoundSource<X> source(name, x);
   Stream<T> kept;
-  replaceable_window_of(kept) = filter_on(source.backend(), source.launch(), predicate, copy_kernel<T, 1>, positions);
+  replaceable_window_of(kept) = filter_on(source.backend(), source.launch(), predicate, copy_kernel<T, 1>);
   return kept;
 }
 
@@ -46,14 +43,6 @@ template <Lazy X, Lazy Mask>
   static_assert(Scalar<ElementOf<Mask>>, "streamdsl: a mask has one condition for each element, such as y > 0");
   const detail::BoundPredicate test("filter", detail::test_of<Tuple<ElementOf<X>, bool>>(detail::SecondIsTrue{}));
   return detail::filter<ElementOf<X>>("filter", streamdsl::zip(x, cast<bool>(mask)), test.info());
-}
-
-/// A new stream of the first element of each run of equal ones. It waits, to learn the size.
-/// Example: {3, 3, 1, 3} gives {3, 1, 3}.
-template <Lazy X>
-[[nodiscard]] Stream<ElementOf<X>> unique(const X& x) {
-  detail::check_flat<X>();
-  return detail::filter<ElementOf<X>>("unique", x, detail::RunStarts<ElementOf<X>>("unique").info());
 }
 
 /// Moves the elements for which `predicate` is true to the front, and returns how many they are. Both parts keep their

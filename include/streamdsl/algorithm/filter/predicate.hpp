@@ -6,7 +6,8 @@
 
 namespace streamdsl::detail {
 
-// Such a predicate takes an element and the one before it. The first element always passes.
+// Such a predicate takes an element and the one before it. The first element always passes. Only the CPU filters by
+// one.
 inline bool compares_neighbours(const OperatorInfo& predicate) {
   const ir::Program& program = *predicate.kernel->program;
   return program.parameter_count > 2 && program.resources[2].role == ir::Role::input;

@@ -24,8 +24,9 @@ class SegmentReducer {
 
  private:
   STREAMDSL_DETAIL_COLD static void write_section(glsl::Module& module, const char* name) {
-    module.parameters({"bounds", "splits"}, {"last_bound", "tiles", "first_tile", "has_init"});
+    module.parameters({"bounds", "splits"}, {"segments", "tiles", "first_tile"});
     module.include(glsl::embedded::scan, "words");
+    module.include(glsl::embedded::segments, "splits");
     module.include(glsl::embedded::reduce_segments, "bounds");
     module.include(glsl::embedded::reduce_segments, name);
   }
@@ -50,8 +51,11 @@ class SegmentReducer {
 
   STREAMDSL_DETAIL_COLD void finish() const {
     constexpr Skeleton skeleton("finish_segments");
-    run(tiles_.shader(skeleton, nullptr, [](glsl::Module& module) { write_section(module, "finish"); }), nullptr,
-        divide_up(tails_.count, tiles_.threads()),
+    const auto write = [](glsl::Module& module) {
+      write_section(module, "open_segments");
+      module.include(glsl::embedded::segments, "finish");
+    };
+    run(tiles_.shader(skeleton, nullptr, write), nullptr, divide_up(tails_.count, tiles_.threads()),
         {reading(bounds_), reading(*splits_), reading(*tails_.values), reading(*tails_.heads), writing(out_)});
   }
 
@@ -59,14 +63,14 @@ class SegmentReducer {
                                  std::initializer_list<Access> touched) const {
     in_dispatches(runtime_, groups, [&](std::int64_t first, std::int64_t count) {
       const Parameters passed = {{"bounds", bounds_.address},
-                                 {"last_bound", bounds_.size() - 1},
+                                 {"segments", bounds_.size() - 1},
                                  {"splits", splits_->address()},
                                  {"tiles", tails_.count},
                                  {"elements", 0},
                                  {"results", out_.address},
                                  {"statuses", tails_.values->address()},
                                  {"tail_heads", tails_.heads->address()},
-                                 {"has_init", op_.init != nullptr},
+
                                  {"first_tile", first}};
       Binding{runtime_, source, whole_box(source_.extents), 0, &op_}.dispatch(shader, count, passed, touched);
     });
@@ -77,7 +81,7 @@ class SegmentReducer {
   const OperatorInfo& op_;
   const Region& out_;
   const Region& bounds_;
-  SegmentTiles tiles_{runtime_, op_};
+  SegmentTiles tiles_{runtime_, op_, segment_tiling(runtime_, source_, source_)};
   Tails tails_ = tiles_.allocate_tails(divide_up(source_.extents[0] + bounds_.size(), tiles_.tile()));
   std::shared_ptr<Buffer> splits_ = runtime_.allocate(4 * word(tails_.count + 1));
 };

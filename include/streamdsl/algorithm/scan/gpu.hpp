@@ -17,11 +17,6 @@ STREAMDSL_DETAIL_COLD inline std::shared_ptr<Buffer> blank_statuses(Runtime& run
   return statuses;
 }
 
-// For a shader that reaches all the tiles of its source.
-inline Box whole_box(const Axes& extents) {
-  return {Axes::filled(extents.rank, 0), extents, Axes::filled(extents.rank, 0), extents};
-}
-
 struct ScanJob {
   const Launch* source;  // If null, the elements lie side by side at `elements`.
   std::uint64_t elements;

@@ -50,11 +50,14 @@ struct Tiling {
   std::int64_t items;
   bool subgroups;
 
+  STREAMDSL_DETAIL_COLD Tiling(const Target& target, const ir::Resource& element)
+      : Tiling(target, held_bytes(element), target.tuning.scan_threads, 0) {}
+
   // Besides its run, a thread may hold one total and `more_bytes`. A few more words belong to the look-back.
-  STREAMDSL_DETAIL_COLD Tiling(const Target& target, const ir::Resource& element, std::int64_t more_bytes = 0) {
+  STREAMDSL_DETAIL_COLD Tiling(const Target& target, std::int64_t bytes, std::int64_t wanted_threads,
+                               std::int64_t more_bytes) {
     constexpr std::int64_t longest_run = 31;
-    const std::int64_t bytes = held_bytes(element);
-    threads = fitting_threads(target, target.tuning.scan_threads, 5 * bytes + more_bytes);
+    threads = fitting_threads(target, wanted_threads, 5 * bytes + more_bytes);
     const std::int64_t in_registers = most(3, target.tuning.scan_bytes / bytes);
     items = least(least(longest_run, in_registers), (target.shared_bytes / threads - more_bytes) / bytes - 2);
     items -= 1 - items % 2;
@@ -76,14 +79,10 @@ STREAMDSL_DETAIL_COLD inline void write_result(Module& module, const ir::Resourc
                 stores, "}\n\n"});
 }
 
-// Whether each dispatch binds just its own tiles of the source, or all of it.
-enum class Reach { own_tiles, all_tiles };
-
 // Writes the source and the tile that holds it. Its parameters are the `results`, the `statuses` of the tiles, and the
 // number of the dispatch's `first_tile`.
 STREAMDSL_DETAIL_COLD inline void write_tile(Module& module, const Tiling& tiling, const ir::Resource& result,
-                                             const KernelInfo* source, const KernelInfo& op,
-                                             Reach reach = Reach::own_tiles) {
+                                             const KernelInfo* source, const KernelInfo& op) {
   const bool light =
       op.profile.cost + (source != nullptr ? source->profile.cost : 0) <= module.target.tuning.light_cost;
   write_element(module, source != nullptr ? source->program->resources[0] : result);
@@ -92,7 +91,6 @@ STREAMDSL_DETAIL_COLD inline void write_tile(Module& module, const Tiling& tilin
   write_teams(module, tiling.subgroups);
   module.parameters({"results", "statuses"}, {"first_tile"});
   module.constant("ITEMS", tiling.items);
-  module.write({"#define ORIGIN ", reach == Reach::all_tiles ? "(args.first_tile * TILE)" : "0u", "\n"});
   module.write({"#define UNROLL_IF_LIGHT ", light ? "[[unroll]]" : "[[dont_unroll]]", "\n"});
   module.include_all(embedded::scan, {"words", "tile"}, Type::none);
 }

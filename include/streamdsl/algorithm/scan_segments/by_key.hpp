@@ -1,11 +1,9 @@
 // Running folds that start again at each run of equal keys.
 #pragma once
 
-#include "streamdsl/algorithm/filter/predicate.hpp"
 #include "streamdsl/algorithm/scan/scan.hpp"
 #include "streamdsl/algorithm/scan_segments/loops.hpp"
 #include "streamdsl/algorithm/scan_segments/operands.hpp"
-#include "streamdsl/expr/shifted.hpp"
 
 namespace streamdsl {
 namespace detail {
@@ -13,12 +11,6 @@ namespace vulkan {
 void scan_by_key(Runtime& runtime, const Launch& source, const OperatorInfo& op, const Launch& keys,
                  const OperatorInfo& starts_run, const Written& out, bool inclusive);
 }  // namespace vulkan
-
-struct JoinsByKey {
-  auto operator()(const auto& keys) const {
-    return !streamdsl::map(KeysDiffer{}, keys, streamdsl::shifted(keys, {-1}));
-  }
-};
 
 inline namespace STREAMDSL_DETAIL_ISA {
 

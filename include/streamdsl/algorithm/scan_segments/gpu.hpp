@@ -3,8 +3,7 @@
 
 #include <memory>
 
-#include "streamdsl/algorithm/filter/gpu.hpp"
-#include "streamdsl/runtime/glsl/embedded/segments.hpp"
+#include "streamdsl/algorithm/scan_segments/marks.hpp"
 
 namespace streamdsl::detail::vulkan {
 
@@ -28,13 +27,8 @@ inline Access reading_any(const Buffer* buffer) {
 
 class SegmentTiles {
  public:
-  static constexpr std::int64_t head_bytes = 8;  // Of shared memory for each thread.
-
-  STREAMDSL_DETAIL_COLD SegmentTiles(Runtime& runtime, const OperatorInfo& op)
-      : runtime_(runtime),
-        op_(op),
-        element_(op.kernel->program->resources[0]),
-        tiling_(runtime.target(), element_, head_bytes) {}
+  STREAMDSL_DETAIL_COLD SegmentTiles(Runtime& runtime, const OperatorInfo& op, const glsl::Tiling& tiling)
+      : runtime_(runtime), op_(op), element_(op.kernel->program->resources[0]), tiling_(tiling) {}
 
   [[nodiscard]] std::int64_t tile() const { return tiling_.tile(); }
   [[nodiscard]] std::int64_t threads() const { return tiling_.threads; }
@@ -47,19 +41,20 @@ class SegmentTiles {
   template <class Write>
   STREAMDSL_DETAIL_COLD const Pipeline& shader(const Skeleton& skeleton, const Launch* source,
                                                const Write& write) const {
-    return Variant{runtime_, skeleton, source, &op_}.pipeline(tiling_.threads, [&](glsl::Module& module) {
-      write_tile(module, tiling_, element_, source != nullptr ? source->kernel : nullptr, *op_.kernel);
-      write_operator(module, *op_.kernel->program);
-      write_initial_value(module, element_);
-      module.parameters({"tail_heads"});
-      write_element_totals(module, element_, tiling_.subgroups);
-      module.include(glsl::embedded::segments, "tails");
-      if (tiling_.subgroups) {
-        module.include(glsl::embedded::segments, "shifted_tails");
-      }
-      write_group_scan(module, tiling_.subgroups);
-      write(module);
-    });
+    return Variant{runtime_, skeleton, source, &op_, traits_of(tiling_)}.pipeline(
+        tiling_.threads, [&](glsl::Module& module) {
+          write_tile(module, tiling_, element_, source != nullptr ? source->kernel : nullptr, *op_.kernel);
+          write_operator(module, *op_.kernel->program);
+          write_initial_value(module, element_);
+          module.parameters({"tail_heads"});
+          write_element_totals(module, element_, tiling_.subgroups);
+          module.include_all(glsl::embedded::segments, {"load_range", "tails"}, Type::none);
+          if (tiling_.subgroups) {
+            module.include(glsl::embedded::segments, "shifted_tails");
+          }
+          write_group_scan(module, tiling_.subgroups);
+          write(module);
+        });
   }
 
   // With no source, it scans the results in place, and has no initial value.
@@ -131,26 +126,13 @@ class SegmentTiles {
   glsl::Tiling tiling_;
 };
 
-// The keys are read once, into a bit each.
 STREAMDSL_DETAIL_ENTRY void scan_by_key(Runtime& runtime, const Launch& source, const OperatorInfo& op,
                                         const Launch& keys, const OperatorInfo& starts_run, const Written& out,
                                         bool inclusive) {
-  constexpr Skeleton skeleton("mark_heads", Skeleton::Loops::short_ones);
-  const ir::Resource& key = keys.kernel->program->resources[0];
-  const glsl::Tiling tiling(runtime.target(), key);
-  const Pipeline& shader =
-      Variant{runtime, skeleton, &keys, &starts_run}.pipeline(tiling.threads, [&](glsl::Module& module) {
-        write_tested_tile(module, tiling, key, *keys.kernel, starts_run);
-        module.include(glsl::embedded::segments, "mark_heads");
-      });
-  const Box box = whole_box(keys.extents);
-  const std::int64_t tiles = divide_up(keys.extents[0], tiling.tile());
-  const std::shared_ptr<Buffer> marks = runtime.allocate(4 * word(tiles * tiling.threads));
-  in_dispatches(runtime, tiles, [&](std::int64_t first, std::int64_t groups) {
-    Binding{runtime, &keys, box, 0, &starts_run}.dispatch(
-        shader, groups, {{"results", marks->address()}, {"statuses", 0}, {"first_tile", first}}, {writing(*marks)});
-  });
-  SegmentTiles(runtime, op).scan(&source, box, {0, marks.get(), tiling.items}, out.region.address, inclusive);
+  const glsl::Tiling tiling = segment_tiling(runtime, keys, source);
+  const Marks marks = mark_heads(runtime, tiling, keys, starts_run);
+  SegmentTiles(runtime, op, tiling)
+      .scan(&source, whole_box(keys.extents), {0, marks.words.get(), tiling.items}, out.region.address, inclusive);
 }
 
 // No box cuts a row.
@@ -159,7 +141,8 @@ STREAMDSL_DETAIL_ENTRY void scan_rows(Runtime& runtime, const Launch& source, co
   const Boxes boxes(source.extents, Axes::filled(source.extents.rank, 1), max_extent);
   for (std::int64_t number = 0; number < boxes.size(); ++number) {
     const Box box = boxes[number];
-    SegmentTiles(runtime, op).scan(&source, box, {length}, out.region.address_of(box.corner), inclusive);
+    SegmentTiles(runtime, op, segment_tiling(runtime, source, source))
+        .scan(&source, box, {length}, out.region.address_of(box.corner), inclusive);
   }
 }
 

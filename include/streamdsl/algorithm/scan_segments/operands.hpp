@@ -1,10 +1,10 @@
 // What the folds by segments share: keys and their values, and the trial of an operator.
 #pragma once
 
-#include "streamdsl/algorithm/common/initial_value.hpp"
 #include "streamdsl/algorithm/common/output.hpp"
+#include "streamdsl/algorithm/filter/predicate.hpp"
 #include "streamdsl/algorithm/trial/trial.hpp"
-#include "streamdsl/expr/map.hpp"
+#include "streamdsl/expr/shifted.hpp"
 
 namespace streamdsl::detail {
 
@@ -53,6 +53,12 @@ auto for_each_key([[maybe_unused]] const char* name, [[maybe_unused]] const Keys
     return streamdsl::map(ValueOfKey{}, keys, host_value_as<T>(name, x));
   }
 }
+
+struct JoinsByKey {
+  auto operator()(const auto& keys) const {
+    return !streamdsl::map(KeysDiffer{}, keys, streamdsl::shifted(keys, {-1}));
+  }
+};
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
