@@ -132,10 +132,11 @@ inline constexpr Tuning tunings[] = {
      .short_segment_run_bytes = 32,
      .long_segment_bytes = 16},
     // AMD
-    {.vendor = 0x1002, .subgroup_size = 32, .sort_items = 24, .spares_registers = true},
+    {.vendor = 0x1002, .subgroup_size = 32, .row_items = 16, .sort_items = 24, .spares_registers = true},
     // Intel. A subgroup's threads share 4 KiB of registers, which leaves each of 32 too few.
     {.vendor = 0x8086,
      .subgroup_size = 16,
+     .row_items = 8,
      .scan_bytes = 40,
      .sort_items = 16,
      .sort_bytes = 96,
