@@ -4,8 +4,8 @@
 namespace {
 
 // A chain is one kernel whatever the dice show, so seeds cost little.
-void check_chain(const auto& chain) {
-  for (unsigned seed = 0; seed < 200; ++seed) {
+void check_chain(const auto& chain, unsigned seeds = 200) {
+  for (unsigned seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
     support::arrays::Dice dice(seed);
     REQUIRE(agrees(chain(dice)));
@@ -42,10 +42,12 @@ TEST_CASE("the nodes that move elements nest in each other", "[arrays]") {
 }
 
 TEST_CASE("a reduction along an axis reads moved elements, and is moved itself", "[arrays]") {
-  check_chain([](auto& dice) {
-    const auto sums = dice.summed(dice.concatenated(dice.template view<2>(dice.shape(2))));
-    return dice.shifted(dice.viewed(dice.template plus_view<1>(sums)));
-  });
+  check_chain(
+      [](auto& dice) {
+        const auto sums = dice.summed(dice.concatenated(dice.template view<2>(dice.shape(2))));
+        return dice.shifted(dice.viewed(dice.template plus_view<1>(sums)));
+      },
+      12);  // Few, since a reduction's shader depends on its axis and its length.
 }
 
 TEST_CASE("a gather clamps at the edges of each node", "[arrays]") {
