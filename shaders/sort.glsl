@@ -31,6 +31,7 @@ layout(buffer_reference, std430, buffer_reference_align = 4) buffer CountAt { ui
 CountAt count_at(uint64_t table, uint row, uint digit) { return CountAt(table + uint64_t(row * 256u + digit) * 4ul); }
 
 //@ count any
+const uint BATCH = 16u;
 shared uint counts[DIGITS];
 
 void count_batch(uint first, uint end) {
@@ -49,7 +50,7 @@ void count_batch(uint first, uint end) {
 
 void run_thread() {
   const uint thread = gl_LocalInvocationID.x;
-  const uint span = REVERSED ? args.span_count - 1u - args.first - gl_WorkGroupID.x : args.first + gl_WorkGroupID.x;
+  const uint span = args.first + gl_WorkGroupID.x;
   for (uint digit = thread; digit < DIGITS; digit += THREADS) {
     counts[digit] = 0u;
   }

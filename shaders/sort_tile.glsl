@@ -1,24 +1,28 @@
 // A group sorts a tile by one digit in shared memory: as a pass of a long sort, or digit after digit as a short one.
 //
 // A crew is a few threads of a team, which take turns along one run of the tile. Each thread has room for ITEMS keys,
-// and holds USED.
+// and holds USED, which is a multiple of STEP.
 
 //@ tile any
 #define Total uvec2
 #define shifted_up(total, lanes) subgroupShuffleUp(total, lanes)
 uvec2 merge(uvec2 left, uvec2 right) { return left + right; }
 
-#define FOR_ITEMS [[unroll]] for (uint item = 0u; item < ITEMS; ++item) if (item < USED)
+// Besides skipping items, the test keeps a compiler from starting on all of them at once, which takes so many registers
+// that fewer groups fit. It is one loop, since NVIDIA's compiler moves the arrays to memory if there are two.
+#define FOR_ITEMS [[unroll]] for (uint item = 0u; item < ITEMS; ++item) if (item / STEP * STEP < USED)
 
 const uint CREWS = THREADS / CREW;
 const uint ROOM = THREADS * ITEMS;
 const uint DIGITS_EACH = (DIGITS + THREADS - 1u) / THREADS;
-const uint TABLE = COUNT_FIRST ? ROOM * WORDS : 0u;
+const uint TABLE = ROOM * WORDS;
+const uint PITCH = DIGITS + 1u;  // So that two crews with the same digit use different banks.
 
-// Holds in turn a count for each crew and digit, the sorted keys, and the sorted values.
-shared uint cells[max(TABLE + CREWS * DIGITS, ROOM * WORDS)];
+// The sorted keys, and later the values. From TABLE on, each crew has a cell for each digit: first how many such keys
+// it has, and then the place for the next of them.
+shared uint cells[TABLE + CREWS * PITCH];
 
-uint own_cell(uint digit) { return TABLE + THREAD / CREW * DIGITS + digit; }
+uint own_cell(uint digit) { return TABLE + THREAD / CREW * PITCH + digit; }
 uint first_place() { return THREAD / CREW * CREW * USED + THREAD % CREW; }
 bool has_digits() { return THREAD * DIGITS_EACH < DIGITS; }
 
@@ -33,35 +37,17 @@ void put(uint place, uint64_t item) {
 void take(uint place, out uint64_t item) { item = packUint2x32(uvec2(cells[place], cells[ROOM + place])); }
 
 //@ claim_by_ballots any
-const uint COUNT_SHIFT = 0u;
+const uint PLACE_SHIFT = 0u;
 
-// Counts a key, and returns how many of the crew's keys with that digit come before it.
+// Takes the next place for a digit. Threads of a crew with the same digit get theirs in order.
 uint claim(uint digit) {
   const uint lane = THREAD % CREW;
   const uint word = SUBGROUP > 32u ? gl_SubgroupInvocationID / 32u : 0u;
   uint peers = ~0u >> (32u - CREW);
-  if (METHOD == 3u) {
-    return atomicAdd(cells[own_cell(digit)], 1u);
-  } else if (METHOD == 1u) {
-    uint low = ~0u;
-    uint high = ~0u;
-    [[unroll]] for (uint bit = 0u; bit < 4u; ++bit) {
-      const uint flip = (lane >> bit & 1u) - 1u;
-      low &= subgroupBallot((digit & 1u << bit) != 0u)[word] ^ flip;
-      high &= subgroupBallot((digit & 16u << bit) != 0u)[word] ^ flip;
-    }
-    peers = subgroupShuffle(low, digit) & subgroupShuffle(high, digit >> 4);
-  } else if (METHOD == 4u) {
-    [[unroll]] for (uint bit = 1u; bit < DIGITS; bit *= 2u) {
-      const bool set = (digit & bit) != 0u;
-      peers &= subgroupBallot(set)[word] ^ (set ? 0u : ~0u);
-    }
-  } else {
-    [[unroll]] for (uint bit = 1u; bit < DIGITS; bit *= 2u) {
-      const bool set = (digit & bit) != 0u;
-      const uint votes = subgroupBallot(set)[word];
-      peers &= set ? votes : ~votes;
-    }
+  [[unroll]] for (uint bit = 1u; bit < DIGITS; bit *= 2u) {
+    const bool set = (digit & bit) != 0u;
+    const uint votes = subgroupBallot(set)[word];
+    peers &= set ? votes : ~votes;
   }
   const uint leader = findMSB(peers);
   const uint ahead = bitCount(peers & ((1u << lane) - 1u));
@@ -74,8 +60,8 @@ uint claim(uint digit) {
 }
 
 //@ claim_by_marks any
-// Below its count, a cell has a bit for each thread of the crew that has this digit now.
-const uint COUNT_SHIFT = 16u;
+// Below its place, a cell has a bit for each thread of the crew that has this digit now.
+const uint PLACE_SHIFT = 16u;
 
 uint claim(uint digit) {
   const uint mark = 1u << THREAD % CREW;
@@ -86,16 +72,10 @@ uint claim(uint digit) {
   const uint peers = cell & 0xffffu;
   const uint ahead = bitCount(cell & (mark - 1u));
   if (peers < 2u * mark) {
-    if (METHOD == 5u) {
-      cells[own_cell(digit)] = cell + ((ahead + 1u) << COUNT_SHIFT) - peers;
-    } else {
-      atomicAdd(cells[own_cell(digit)], ((ahead + 1u) << COUNT_SHIFT) - peers);
-    }
+    cells[own_cell(digit)] = cell + ((ahead + 1u) << PLACE_SHIFT) - peers;
   }
-  if (METHOD == 5u) {
-    CREW_BARRIER;
-  }
-  return (cell >> COUNT_SHIFT) + ahead;
+  CREW_BARRIER;
+  return (cell >> PLACE_SHIFT) + ahead;
 }
 
 //@ sort_tile any
@@ -105,16 +85,7 @@ ValueAt value_at(uint64_t values, uint number) { return ValueAt(values + uint64_
 
 Key keys[ITEMS];
 Value values[ITEMS];
-uint places[PACKED ? (ITEMS + 1u) / 2u : ITEMS];  // Two to a word, which spares registers.
-
-uint place_of(uint item) { return PACKED ? places[item / 2u] >> item % 2u * 16u & 0xffffu : places[item]; }
-void advance(uint item, uint steps) {
-  if (PACKED) {
-    places[item / 2u] += steps << item % 2u * 16u;
-  } else {
-    places[item] += steps;
-  }
-}
+uint places[(ITEMS + 1u) / 2u];  // Two to a word, which spares registers.
 
 // The tile has `size` keys, from the one numbered `begin`. After them come keys that sort last, and so stay there.
 void load_keys(uint64_t from, uint begin, uint size) {
@@ -146,7 +117,7 @@ uvec2 turn_counts_into_places(uint passenger) {
   uvec2 total = uvec2(0u, passenger);
   if (has_digits()) {
     UNROLL_TEAMS for (uint cell = 0u; cell < DIGITS_EACH * CREWS; ++cell) {
-      total.x += cells[first_cell + cell % CREWS * DIGITS + cell / CREWS] >> COUNT_SHIFT;
+      total.x += cells[first_cell + cell % CREWS * PITCH + cell / CREWS];
     }
   }
   uvec2 unused;
@@ -154,8 +125,8 @@ uvec2 turn_counts_into_places(uint passenger) {
   if (has_digits()) {
     uint place = before.x;
     UNROLL_TEAMS for (uint cell = 0u; cell < DIGITS_EACH * CREWS; ++cell) {
-      const uint count = cells[first_cell + cell % CREWS * DIGITS + cell / CREWS] >> COUNT_SHIFT;
-      cells[first_cell + cell % CREWS * DIGITS + cell / CREWS] = place;
+      const uint count = cells[first_cell + cell % CREWS * PITCH + cell / CREWS];
+      cells[first_cell + cell % CREWS * PITCH + cell / CREWS] = place << PLACE_SHIFT;
       place += count;
     }
   }
@@ -163,41 +134,32 @@ uvec2 turn_counts_into_places(uint passenger) {
 }
 
 void count_keys(uint shift) {
-  UNROLL_TEAMS for (uint cell = 0u; cell < CREWS * DIGITS; cell += THREADS) {
-    cells[TABLE + cell + THREAD] = 0u;
+  UNROLL_TEAMS for (uint digit = 0u; digit < DIGITS; digit += CREW) {
+    cells[own_cell(digit + THREAD % CREW)] = 0u;
   }
   [[unroll]] for (uint word = 0u; word < places.length(); ++word) {
     places[word] = 0u;
   }
   barrier();
-  FOR_ITEMS {
-    if (COUNT_FIRST) {
-      atomicAdd(cells[own_cell(digit_of(keys[item], shift))], 1u);
-    } else {
-      advance(item, claim(digit_of(keys[item], shift)));
-    }
-  }
+  FOR_ITEMS { atomicAdd(cells[own_cell(digit_of(keys[item], shift))], 1u); }
   barrier();
 }
 
+// Of one of the thread's own digits, until the keys are put.
+uint first_place_of(uint digit) { return cells[TABLE + digit] >> PLACE_SHIFT; }
+
 void put_keys(uint shift) {
   barrier();
-  if (COUNT_FIRST) {
-    FOR_ITEMS {
-      const uint place = claim(digit_of(keys[item], shift));
-      put(place, keys[item]);
-      advance(item, place);
-    }
-  } else {
-    FOR_ITEMS { advance(item, cells[own_cell(digit_of(keys[item], shift))]); }
-    barrier();
-    FOR_ITEMS { put(place_of(item), keys[item]); }
+  FOR_ITEMS {
+    const uint place = claim(digit_of(keys[item], shift));
+    put(place, keys[item]);
+    places[item / 2u] += place << item % 2u * 16u;
   }
 }
 
 void put_values() {
   barrier();
-  FOR_ITEMS { put(place_of(item), values[item]); }
+  FOR_ITEMS { put(places[item / 2u] >> item % 2u * 16u & 0xffffu, values[item]); }
   barrier();
 }
 
@@ -206,7 +168,7 @@ void run_thread() {
   const uint first = first_place();
   load_keys(args.keys, 0u, args.size);
   load_values(args.values, 0u, args.size);
-  [[dont_unroll]] for (uint shift = 0u; shift < args.shift; shift += 8u) {
+  [[dont_unroll]] for (uint shift = 0u; shift < args.bits; shift += 8u) {
     count_keys(shift);
     turn_counts_into_places(0u);
     put_keys(shift);
@@ -236,8 +198,10 @@ shared uint shifts[DIGITS];  // From a place in the tile to one in the result.
 uvec2 look_up(uint tile, uint digit) {
   const uint own_span = tile / args.span_tiles;
   uvec2 found = uvec2(count_at(args.tiles, tile, digit).value, 0u);
-  if (args.added_up != 0u) {
-    return found + uvec2(count_at(args.spans, own_span, digit).value, count_at(args.spans, args.span_count, digit).value);
+  if (ADDED_UP) {
+    found.x += count_at(args.spans, own_span, digit).value;
+    found.y = count_at(args.spans, args.span_count, digit).value;
+    return found;
   }
   const uint BATCH = 16u;
   [[dont_unroll]] for (uint span = 0u; span < args.span_count; span += BATCH) {
@@ -255,9 +219,6 @@ void run_thread() {
   const uint begin = tile * THREADS * USED;
   const uint size = min(args.size - begin, THREADS * USED);
   load_keys(args.keys, begin, size);
-  if (EARLY == 1u) {
-    load_values(args.values, begin, size);
-  }
   uint destinations[DIGITS_EACH];
   uint total = 0u;
   if (has_digits()) {
@@ -272,28 +233,22 @@ void run_thread() {
   if (has_digits()) {
     [[unroll]] for (uint own = 0u; own < DIGITS_EACH; ++own) {
       const uint digit = THREAD * DIGITS_EACH + own;
-      shifts[digit] = before.y + destinations[own] - (own == 0u ? before.x : cells[TABLE + digit]);
+      shifts[digit] = before.y + destinations[own] - (own == 0u ? before.x : first_place_of(digit));
     }
   }
-  if (EARLY == 2u) {
-    load_values(args.values, begin, size);
-  }
-  put_keys(AGAIN ? args.shift_again : args.shift);
-  if (EARLY == 0u) {
-    load_values(args.values, begin, size);
-  }
+  put_keys(args.shift);
+  load_values(args.values, begin, size);
   barrier();
   const int left = int(size - THREAD);
-  uint digits[(ITEMS + 3u) / 4u];
-  uint kept[ITEMS];
+  uint digits[(ITEMS + 3u) / 4u];  // Of the sorted keys, four to a word.
   FOR_ITEMS {
     Key key;
     take(item * THREADS + THREAD, key);
     const uint digit = digit_of(key, args.shift);
     digits[item / 4u] = (item % 4u == 0u ? 0u : digits[item / 4u]) | digit << item % 4u * 8u;
-    kept[item] = shifts[digit] + item * THREADS + THREAD;
+    const uint destination = shifts[digit] + item * THREADS + THREAD;
     if (int(item * THREADS) < left) {
-      STORE_KEY(key_at(args.sorted_keys, kept[item]), key)
+      STORE_KEY(key_at(args.sorted_keys, destination), key)
     }
   }
   if (VALUE_BYTES != 0) {
@@ -301,7 +256,7 @@ void run_thread() {
     FOR_ITEMS {
       Value value;
       take(item * THREADS + THREAD, value);
-      const uint destination = KEPT ? kept[item] : shifts[digits[item / 4u] >> item % 4u * 8u & 0xffu] + item * THREADS + THREAD;
+      const uint destination = shifts[digits[item / 4u] >> item % 4u * 8u & 0xffu] + item * THREADS + THREAD;
       if (int(item * THREADS) < left) {
         value_at(args.sorted_values, destination).bits = value;
       }

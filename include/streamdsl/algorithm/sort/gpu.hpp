@@ -14,26 +14,27 @@ class RadixSorter {
       : runtime_(runtime), key_(key), order_(order), value_bytes_(value_bytes) {}
 
   STREAMDSL_DETAIL_COLD bool sort_in_group(int key_bytes, const Region& keys, const Region& values) const {
-    const SortTiling tiling = tiling_of(tuning_.sort_whole_teams, tuning_.sort_whole_items);
-    const std::int64_t items = divide_up(keys.size(), tiling.threads);
+    const SortTiling tiling = tiling_of({tuning_.sort_teams, tuning_.sort_lone_items, PeerSearch::marks, 4});
+    const std::int64_t items = divide_up(keys.size(), tiling.threads * tiling.step) * tiling.step;
     if (items > tiling.items) {
       return false;
     }
     const Parameters passed = {{"keys", keys.address},
                                {"values", values.address},
                                {"size", keys.size()},
-                               {"shift", 8 * key_bytes},
+                               {"bits", 8 * key_bytes},
                                {"items", items}};
-    Binding{runtime_, nullptr, {}}.dispatch(tile_pipeline(whole, tiling, true), 1, passed,
-                                            {writing(keys), writing(values)});
+    Binding{runtime_, nullptr, {}}.dispatch(whole_pipeline(tiling), 1, passed, {writing(keys), writing(values)});
     return true;
   }
 
   STREAMDSL_DETAIL_COLD void sort_in_passes(int key_bytes, const Region (&keys)[2], const Region (&values)[2]) const {
     const std::int64_t count = keys[0].size();
-    const SortTiling tiling = tiling_of(tuning_.sort_teams, tuning_.sort_items);
-    const std::int64_t items =
-        least(tiling.items, most(tuning_.sort_fewest_items, divide_up(count, tiling.threads * tuning_.sort_tiles)));
+    // Values add to the traffic in shared memory, and gain more from the long runs of a large tile.
+    const SortTiling tiling = value_bytes_ == 0
+                                  ? tiling_of({tuning_.sort_teams, tuning_.sort_items, PeerSearch::marks})
+                                  : tiling_of({tuning_.sort_pair_teams, tuning_.sort_items, PeerSearch::ballots});
+    const std::int64_t items = least(tiling.items, most(fewest_items, divide_up(count, tuning_.sort_busy_threads)));
     const std::int64_t tile_count = divide_up(count, tiling.threads * items);
     const bool added_up = tile_count > tuning_.sort_few_tiles;
     const std::int64_t span_tiles = divide_up(tile_count, added_up ? tuning_.sort_spans : tuning_.sort_few_spans);
@@ -53,11 +54,9 @@ class RadixSorter {
                                      {"spans", spans->address()},
                                      {"size", count},
                                      {"shift", 8 * byte},
-                                     {"shift_again", 8 * byte},
                                      {"first", first},
                                      {"items", items},
                                      {"tile_size", tiling.threads * items},
-                                     {"added_up", added_up},
                                      {"span_tiles", span_tiles},
                                      {"span_count", span_count}};
           Binding{runtime_, nullptr, {}}.dispatch(shader, some, passed, touched);
@@ -67,9 +66,7 @@ class RadixSorter {
       if (added_up) {
         run(add_up_pipeline(), sort_digits / columns, {writing(*spans)});
       }
-      run(tile_pipeline(move_keys, tiling,
-                        items != tiling.items || tuning_.sort_flexible != 0 || runtime_.target().compiles_slowly),
-          tile_count,
+      run(move_pipeline(tiling, added_up), tile_count,
           {reading(keys[from]), reading(values[from]), reading(*tiles), reading(*spans), writing(keys[to]),
            writing(values[to])});
     }
@@ -81,52 +78,57 @@ class RadixSorter {
   static constexpr Skeleton add_up{"add_up_digits", Skeleton::Loops::short_ones};
   static constexpr Skeleton move_keys{"move_keys", Skeleton::Loops::short_ones};
   static constexpr std::int64_t columns = 8;  // The digits whose counts one group adds up.
+  static constexpr std::int64_t fewest_items = 4;
 
-  [[nodiscard]] SortTiling tiling_of(std::int64_t teams, std::int64_t items) const {
-    return {runtime_.target(), size_of(key_), value_bytes_, teams, items};
+  [[nodiscard]] SortTiling tiling_of(const SortTiling::Wish& wish) const {
+    return {runtime_.target(), size_of(key_), value_bytes_, wish};
   }
 
   [[nodiscard]] std::uint64_t key_traits() const {
     return static_cast<std::uint64_t>(order_) << 8 | static_cast<std::uint64_t>(key_);
   }
 
+  [[nodiscard]] std::uint64_t pair_traits() const { return word(value_bytes_) << 16 | key_traits(); }
+  [[nodiscard]] std::int64_t count_threads() const {
+    return fitting_threads(runtime_.target(), tuning_.sort_count_threads, 4);
+  }
+
   STREAMDSL_DETAIL_COLD const Pipeline& count_pipeline() const {
-    const std::int64_t threads = fitting_threads(runtime_.target(), tuning_.sort_count_threads, 4);
-    return Variant{runtime_, count_digits, nullptr, nullptr,
-                   word(threads * 128 + tuning_.sort_count_batch * 2 + tuning_.sort_reversed) << 16 | key_traits()}
-        .pipeline(threads, [&](glsl::Module& module) {
-          module.parameters({"keys", "tiles", "spans"},
-                            {"size", "shift", "first", "tile_size", "span_tiles", "span_count"});
-          module.constant("BATCH", tuning_.sort_count_batch);
-          module.flag("REVERSED", tuning_.sort_reversed != 0);
-          write_sort_keys(module, key_, order_);
-          module.include_all(glsl::embedded::sort, {"digits", "rows", "count"}, Type::none);
-        });
+    const Variant variant{runtime_, count_digits, nullptr, nullptr, key_traits()};
+    return variant.pipeline(count_threads(), [&](glsl::Module& module) {
+      module.parameters({"keys", "tiles", "spans"},
+                        {"size", "shift", "first", "tile_size", "span_tiles", "span_count"});
+      write_sort_keys(module, key_, order_);
+      module.include_all(glsl::embedded::sort, {"digits", "rows", "count"}, Type::none);
+    });
   }
 
   STREAMDSL_DETAIL_COLD const Pipeline& add_up_pipeline() const {
-    const std::int64_t threads = fitting_threads(runtime_.target(), tuning_.sort_count_threads, 4);
-    return Variant{runtime_, add_up, nullptr, nullptr, word(threads)}.pipeline(threads, [&](glsl::Module& module) {
+    return Variant{runtime_, add_up, nullptr}.pipeline(count_threads(), [&](glsl::Module& module) {
       module.parameters({"spans"}, {"first", "span_count"});
       module.constant("COLUMNS", columns);
       module.include_all(glsl::embedded::sort, {"rows", "add_up"}, Type::none);
     });
   }
 
-  // A flexible shader is told how many of its items to use.
-  STREAMDSL_DETAIL_COLD const Pipeline& tile_pipeline(const Skeleton& pass, const SortTiling& tiling,
-                                                      bool flexible) const {
-    const std::uint64_t traits =
-        word(tuning_.sort_salt) << 32 | key_traits() << 8 | word(value_bytes_) << 1 | (flexible ? 1 : 0);
-    return Variant{runtime_, pass, nullptr, nullptr, traits}.pipeline(tiling.threads, [&](glsl::Module& module) {
-      module.parameters({"keys", "values"}, {"size", "shift", "items"});
-      write_sort_tile(module, tiling, key_, order_, value_bytes_, flexible ? "args.items" : "ITEMS");
-      if (pass == move_keys) {
-        module.parameters({"sorted_keys", "sorted_values", "tiles", "spans"},
-                          {"first", "added_up", "span_tiles", "span_count", "shift_again"});
-        module.include(glsl::embedded::sort, "rows");
-      }
-      module.include(glsl::embedded::sort_tile, pass == whole ? "whole" : "move");
+  STREAMDSL_DETAIL_COLD const Pipeline& move_pipeline(const SortTiling& tiling, bool added_up) const {
+    const Variant variant{runtime_, move_keys, nullptr, nullptr, pair_traits() << 1 | (added_up ? 1 : 0)};
+    return variant.pipeline(tiling.threads, [&](glsl::Module& module) {
+      module.parameters({"keys", "values", "sorted_keys", "sorted_values", "tiles", "spans"},
+                        {"size", "shift", "items", "first", "span_tiles", "span_count"});
+      module.flag("ADDED_UP", added_up);
+      write_sort_tile(module, tiling, key_, order_, "args.items");
+      module.include(glsl::embedded::sort, "rows");
+      module.include(glsl::embedded::sort_tile, "move");
+    });
+  }
+
+  STREAMDSL_DETAIL_COLD const Pipeline& whole_pipeline(const SortTiling& tiling) const {
+    const Variant variant{runtime_, whole, nullptr, nullptr, pair_traits()};
+    return variant.pipeline(tiling.threads, [&](glsl::Module& module) {
+      module.parameters({"keys", "values"}, {"size", "bits", "items"});
+      write_sort_tile(module, tiling, key_, order_, "args.items");
+      module.include(glsl::embedded::sort_tile, "whole");
     });
   }
 

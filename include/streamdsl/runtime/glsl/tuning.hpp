@@ -59,27 +59,15 @@ struct Tuning {
   int segment_threads = 128;  // With no look-back to pay for, smaller groups wait less at their barriers.
 
   int sort_teams = 8;
-  int sort_whole_teams = 8;
-  int sort_whole_items = 20;
-  int sort_fewest_items = 4;
-  int sort_tiles = 256;
-  int sort_few_tiles = 256;
-  int sort_few_spans = 64;
+  int sort_pair_teams = 16;
+  int sort_items = 24;
+  int sort_lone_items = 16;       // Where one group sorts the whole input.
+  int sort_busy_threads = 65536;  // Tiles are shortened until there are so many threads.
   int sort_count_threads = 512;
-  int sort_count_batch = 16;
-  int sort_method = 0;
-  int sort_count_first = 0;
-  int sort_flexible = 0;
-  int sort_reversed = 0;
-  int sort_light = 0;
-  int sort_early = 0;
-  int sort_packed = 1;
-  int sort_again = 0;
-  int sort_kept = 0;
-  int sort_salt = 0;
-  int sort_items = 32;
-  int sort_bytes = 384;   // Of keys and values.
-  int sort_spans = 2048;  // Groups that count digits, once there are enough tiles.
+  int sort_few_tiles = 256;  // Up to here, no dispatch adds up the spans,
+  int sort_few_spans = 64;   // of which there are then at most so many.
+  int sort_bytes = 384;      // Of keys and values.
+  int sort_spans = 2048;     // Groups that count digits, once there are enough tiles.
 
   int merge_threads = 256;
   int merge_items = 17;
@@ -121,23 +109,25 @@ inline constexpr Tuning tunings[] = {
     {.vendor = 0x10005,
      .narrow_cost = 0,
      .row_items = 8,
-     .sort_tiles = 1,
+     .sort_pair_teams = 8,
+     .sort_items = 48,
+     .sort_busy_threads = 64,
+     .sort_count_threads = 64,
      .sort_few_tiles = 32,
      .sort_few_spans = 8,
-     .sort_count_threads = 64,
-     .sort_items = 48,
      .sort_spans = 256,
      .short_segment_threads = 256,
      .short_segment_bytes = 16,
      .short_segment_run_bytes = 32,
      .long_segment_bytes = 16},
     // AMD
-    {.vendor = 0x1002, .subgroup_size = 32, .row_items = 16, .sort_items = 24, .spares_registers = true},
+    {.vendor = 0x1002, .subgroup_size = 32, .row_items = 16, .sort_pair_teams = 8, .spares_registers = true},
     // Intel. A subgroup's threads share 4 KiB of registers, which leaves each of 32 too few.
     {.vendor = 0x8086,
      .subgroup_size = 16,
      .row_items = 8,
      .scan_bytes = 40,
+     .sort_pair_teams = 8,
      .sort_items = 16,
      .sort_bytes = 96,
      .short_segment_threads = 256,
