@@ -83,7 +83,7 @@ struct Tuning {
   int accumulate_span = 16 << 20;  // The bytes of the output that one pass updates,
   int accumulate_passes = 4;       // unless that takes more passes than this.
 
-  int short_segment_threads = 512;
+  int short_segment_threads = 256;
   int short_segment_bytes = 32;
   int short_segment_run_bytes = 64;  // That one thread sorts alone.
   int long_segment_bytes = 80;
@@ -116,7 +116,6 @@ inline constexpr Tuning tunings[] = {
      .sort_few_tiles = 32,
      .sort_few_spans = 8,
      .sort_spans = 256,
-     .short_segment_threads = 256,
      .short_segment_bytes = 16,
      .short_segment_run_bytes = 32,
      .long_segment_bytes = 16},
@@ -130,7 +129,6 @@ inline constexpr Tuning tunings[] = {
      .sort_pair_teams = 8,
      .sort_items = 16,
      .sort_bytes = 96,
-     .short_segment_threads = 256,
      .short_segment_bytes = 16,
      .short_segment_run_bytes = 32,
      .long_segment_bytes = 48,
