@@ -63,11 +63,12 @@ class Tiling {
     }
   }
 
-  // Of a tile with this many instances, a power of two. The orders take turns to double their fastest short side.
-  [[nodiscard]] STREAMDSL_DETAIL_COLD Axes sides(std::int64_t instances) const {
+  // Of a tile with this many instances, a power of two. The orders take turns to double their fastest short side,
+  // after the own order has had `lead` turns alone.
+  [[nodiscard]] STREAMDSL_DETAIL_COLD Axes sides(std::int64_t instances, int lead = 0) const {
     Axes tile = Axes::filled(extents_.rank, 1);
-    for (int turn = 0; tile.product() < instances; ++turn) {
-      const Axes& order = turn % 2 == 0 ? own_order : other_order;
+    for (int turn = -lead; tile.product() < instances; ++turn) {
+      const Axes& order = turn < 0 || turn % 2 == 0 ? own_order : other_order;
       int place = order.rank - 1;
       while (place > 0 && tile.values[order[place]] >= extents_.values[order[place]]) {
         --place;

@@ -32,6 +32,7 @@ struct Tuning {
   // Where operands disagree about the fastest axis. The bytes and the cost are those of all a thread's items.
   int turned_threads = 256;
   int turned_bytes = 128;
+  int turned_lead = 2;  // Doublings of the written side. A line of memory that two groups write costs extra.
   int turned_cost = 1536;
 
   // Algorithms. Their items and bytes are for each thread.

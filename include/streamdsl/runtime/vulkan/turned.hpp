@@ -15,7 +15,7 @@ class TurnedLaunch {
         launch_(launch),
         tiling_(launch),
         mapping_(turned_mapping(*launch.kernel->program, launch.kernel->profile, tiling_.turned, runtime.target())),
-        sides_(tiling_.sides(mapping_.instances())) {}
+        sides_(tiling_.sides(mapping_.instances(), runtime.target().tuning.turned_lead)) {}
 
   // A tile of only short sides has none for a thread's items. Its elements are reordered within small blocks anyway.
   [[nodiscard]] bool fits() const { return item_axis(tiling_.own_order) >= 0; }
