@@ -10,8 +10,9 @@ namespace streamdsl::detail::cpu {
 // Writes `count` copies of an element, and may go on for a vector. The element may be the first of them.
 inline void repeat(std::byte* to, const std::byte* element, std::int64_t size, std::int64_t count) {
   if (size != 4 && size != 8) {
-    for (std::int64_t item = 0; item < count; ++item) {
-      copy_bytes(to + item * size, element, size);
+    copy_bytes(to, element, size);
+    for (std::int64_t done = 1; done < count; done *= 2) {
+      copy_bytes(to + done * size, to, least(done, count - done) * size);
     }
     return;
   }
