@@ -51,6 +51,9 @@ STREAMDSL_DETAIL_INLINE Pack<T> load_pack(const std::byte* from) {
   } else if constexpr (Step == sizeof(T) && std::is_integral_v<T>) {
     const Mask widened = __builtin_convertvector(load<Compact<T>>(from), Mask);
     return std::is_same_v<T, bool> ? Mask(widened != 0) : widened;
+  } else if constexpr (std::is_integral_v<T> && sizeof(T) == 4) {
+    // g++ 12 would piece integers together in memory, and stall on reading them back.
+    return __builtin_bit_cast(Pack<T>, load_pack<float, Step>(from));
   } else {
     return make_pack<T>([from](int lane) { return load<T>(from + lane * Step); });
   }
