@@ -91,7 +91,12 @@ class Allocation {
     if (requirements.size > largest_memory(context.adapter())) {
       return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     }
+    // Told that the memory serves one buffer, NVIDIA's driver allocates it sooner, and scattered access to it is
+    // faster.
+    auto dedicated = blank<VkMemoryDedicatedAllocateInfo>(VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
+    dedicated.buffer = buffer_.get();
     auto flags = blank<VkMemoryAllocateFlagsInfo>(VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO);
+    flags.pNext = &dedicated;
     flags.flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
     auto info = blank<VkMemoryAllocateInfo>(VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO);
     info.pNext = &flags;
