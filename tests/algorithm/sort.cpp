@@ -139,6 +139,15 @@ TEST_CASE("NaN stays last in a falling order, in each field", "[sort]") {
               std::vector<std::int64_t>(order.begin(), order.end())));
 }
 
+TEST_CASE("doubles and halves fall too, with NaN last", "[sort]") {
+  const sd::Stream<float> x{-1, std::numeric_limits<float>::quiet_NaN(), -0.F, 2, 0, -3, 2};
+  const std::vector<std::int64_t> order{3, 6, 2, 4, 0, 5, 1};
+  NEEDS(sd::half);
+  CHECK(holds(sd::argsort(sd::Stream<sd::half>(x * 1), std::greater<>{}), order));
+  NEEDS(double);
+  CHECK(holds(sd::argsort(sd::cast<double>(x), std::greater<>{}), order));
+}
+
 TEST_CASE("keys alone sort in the order of each standard comparator", "[sort]") {
   std::vector<Word> words = random_elements<Word>(70'001, 1);
   std::fill_n(words.begin(), 500, 0);
