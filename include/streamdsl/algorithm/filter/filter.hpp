@@ -41,8 +41,10 @@ template <Lazy X, class Predicate>
 template <Lazy X, Lazy Mask>
 [[nodiscard]] Stream<ElementOf<X>> filter(const X& x, const Mask& mask) {
   static_assert(Scalar<ElementOf<Mask>>, "streamdsl: a mask has one condition for each element, such as y > 0");
-  const detail::BoundPredicate test("filter", detail::test_of<Tuple<ElementOf<X>, bool>>(detail::SecondIsTrue{}));
-  return detail::filter<ElementOf<X>>("filter", streamdsl::zip(x, cast<bool>(mask)), test.info());
+  // The condition takes a word, since a bool member would need 8-bit storage.
+  const auto pairs = streamdsl::zip(x, cast<std::uint32_t>(cast<bool>(mask)));
+  const detail::BoundPredicate test("filter", detail::test_of<ElementOf<decltype(pairs)>>(detail::SecondIsTrue{}));
+  return detail::filter<ElementOf<X>>("filter", pairs, test.info());
 }
 
 /// Moves the elements for which `predicate` is true to the front, and returns how many they are. Both parts keep their
