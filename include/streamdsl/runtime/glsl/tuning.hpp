@@ -56,7 +56,7 @@ struct Tuning {
   int look_back_polls = 64;   // Before a group gives up on another, and does its work.
   int many_columns = 65536;   // With so many, a thread scans a whole one, if it is no longer than the next.
   int longest_column = 1024;
-  int column_piece = 64;
+  int column_piece = 16;
   int segment_threads = 128;  // With no look-back to pay for, smaller groups wait less at their barriers.
 
   int sort_teams = 8;
