@@ -34,6 +34,11 @@ struct SegmentData : Segments {
     return static_cast<std::size_t>(sd::count(sd::cast<std::uint32_t>(found) != expected));
   }
 
+  [[nodiscard]] std::size_t wrong_sums(const sd::Stream<T>& found) const {
+    const auto expected = sum_between(sd::gather(offsets, keys), sd::iota<std::uint32_t>(count) + 1u);
+    return static_cast<std::size_t>(sd::count(sd::cast<std::uint32_t>(found) != expected));
+  }
+
   Numbers keys;
   Numbers offsets;
   sd::Stream<T> values;
@@ -69,8 +74,7 @@ void time_scan_by_key(Trial& trial, std::uint32_t mean) {
   const SegmentData<T> data({trial.size(), mean}, device_of(trial));
   sd::Stream<T> sums(data.count, device_of(trial));
   trial.measure(data.work(3, 0), [&] { sd::inclusive_scan_by_key(sums, data.keys, data.values, 0, std::plus<>{}); });
-  const auto expected = sum_between(sd::gather(data.offsets, data.keys), sd::iota<std::uint32_t>(data.count) + 1u);
-  trial.check(static_cast<std::size_t>(sd::count(sd::cast<std::uint32_t>(sums) != expected)));
+  trial.check(data.wrong_sums(sums));
 }
 
 struct AtThreeLengths {
@@ -90,30 +94,65 @@ const AtThreeLengths segment_workloads[] = {{"unique", time_unique},
                                             {"scan_by_key_uint32", time_scan_by_key<std::uint32_t>},
                                             {"scan_by_key_float", time_scan_by_key<float>}};
 
-// The results count as scratch.
-template <std::uint32_t Mean, std::uint32_t Divisor>
-void grow_reduce_by_key(Trial& trial) {
-  WatchedDevice watched(trial.place());
-  const SegmentData<std::uint32_t> data(Segments(trial.size() / Divisor, Mean), watched.device());
-  Numbers totals;
-  const auto launch = [&] { totals = sd::reduce_by_key(data.keys, data.values, std::plus<>{}).second; };
-  const auto peak_bytes = watched.peak_bytes_of(launch);
-  trial.measure(data.work(2, 2), launch, [&] { watched.device().finish(); });
-  if (peak_bytes) {
-    trial.report_scratch(static_cast<double>(*peak_bytes) / data.count);
+// An algorithm beside itself at a tenth of the size, as in growth.cpp. New results count as scratch.
+class SegmentGrowth {
+ public:
+  SegmentGrowth(Trial& trial, const Segments& sizes)
+      : trial_(trial), watched_(trial.place()), data_(sizes, watched_.device()) {}
+
+  void reduce_by_key() {
+    Numbers totals;
+    measure(data_.work(2, 2), [&] { totals = sd::reduce_by_key(data_.keys, data_.values, std::plus<>{}).second; });
+    trial_.check(data_.wrong_totals(totals));
   }
-  trial.check(data.wrong_totals(totals));
-}
+
+  void reduce_segments() {
+    Numbers totals(data_.segments, watched_.device());
+    measure(data_.work(1, 2), [&] { sd::reduce_segments(totals, data_.values, data_.offsets, 0, std::plus<>{}); });
+    trial_.check(data_.wrong_totals(totals));
+  }
+
+  void scan_by_key() {
+    Numbers sums(data_.count, watched_.device());
+    measure(data_.work(3, 0), [&] { sd::inclusive_scan_by_key(sums, data_.keys, data_.values, 0, std::plus<>{}); });
+    trial_.check(data_.wrong_sums(sums));
+  }
+
+ private:
+  void measure(Work work, const Trial::Action& launch) {
+    const auto peak_bytes = watched_.peak_bytes_of(launch);
+    trial_.measure(work, launch, [&] { watched_.device().finish(); });
+    if (peak_bytes) {
+      trial_.report_scratch(static_cast<double>(*peak_bytes) / data_.count);
+    }
+  }
+
+  Trial& trial_;
+  WatchedDevice watched_;
+  SegmentData<std::uint32_t> data_;
+};
 
 constexpr Sweep to_a_billion{.full = {.gpu = 1'000'000'000, .cpu = 20'000'000, .software = 200'000},
                              .first = 200'000,
                              .last = 200'000,
                              .slow = true};
-const Workload short_growth("growth_reduce_by_key_4", grow_reduce_by_key<4, 1>, to_a_billion);
-const Workload lone_growth("growth_reduce_by_key_all", grow_reduce_by_key<UINT32_MAX, 1>, to_a_billion);
-const Peer short_tenth("growth_reduce_by_key_4", "a_tenth", grow_reduce_by_key<4, 10>, anywhere, {.gpu = 0.9});
-const Peer lone_tenth("growth_reduce_by_key_all", "a_tenth", grow_reduce_by_key<UINT32_MAX, 10>, anywhere,
-                      {.gpu = 0.9});
+
+struct AtTwoSizes {
+  AtTwoSizes(const std::string& name, void (SegmentGrowth::*run)(), std::uint32_t mean) {
+    const auto at_size_over = [=](std::size_t divisor) {
+      return [=](Trial& trial) { (SegmentGrowth(trial, Segments(trial.size() / divisor, mean)).*run)(); };
+    };
+    const Workload added(name, at_size_over(1), to_a_billion);
+    peers().push_back({name, "a_tenth", at_size_over(10), {}, anywhere, {.gpu = 0.9}});
+  }
+};
+
+const AtTwoSizes segment_growths[] = {{"growth_reduce_by_key_4", &SegmentGrowth::reduce_by_key, 4},
+                                      {"growth_reduce_by_key_all", &SegmentGrowth::reduce_by_key, UINT32_MAX},
+                                      {"growth_reduce_segments_4", &SegmentGrowth::reduce_segments, 4},
+                                      {"growth_reduce_segments_all", &SegmentGrowth::reduce_segments, UINT32_MAX},
+                                      {"growth_scan_by_key_4", &SegmentGrowth::scan_by_key, 4},
+                                      {"growth_scan_by_key_all", &SegmentGrowth::scan_by_key, UINT32_MAX}};
 
 // Running sums of ones along an axis of a matrix with so many columns.
 template <std::size_t Columns, int Axis>

@@ -14,6 +14,8 @@ void order(sd::Stream<int>& x, const sd::Stream<float>& y, sd::Stream<sd::int2>&
   static_cast<void>(sd::lower_bound(x, 3));
 #elif MISUSE == 5  // error: sd::unordered follows an operator
   sd::scatter(x, x, 1, sd::unordered);
+#elif MISUSE == 6  // error: such as a.x < b.x, and not a number
+  sd::sort(x, [](auto a, auto b) { return a - b; });
 #elif !MISUSE
   sd::sort(points, [](auto a, auto b) { return a.x < b.x; });
   static_cast<void>(sd::merge(sd::cast<float>(x), y));

@@ -16,6 +16,8 @@ void fold(sd::Stream<float>& x, const sd::Stream<int>& keys, sd::Stream<float, 2
   sd::partition(keys, [](auto key) { return key > 0; });
 #elif MISUSE == 6  // error: to scan along an axis, name it after the operator
   sd::inclusive_scan(table, table, 0, std::plus<>{});
+#elif MISUSE == 7  // error: sd::partition takes a lambda
+  sd::partition(x, keys > 0);
 #elif !MISUSE
   sd::inclusive_scan(table, table, 0, std::plus<>{}, 1);
   static_cast<void>(sd::reduce_by_key(keys, table.flat(), std::plus<>{}));

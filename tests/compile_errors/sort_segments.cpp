@@ -10,6 +10,8 @@ void sort_parts(sd::Stream<float>& keys, const sd::Stream<float>& fixed, const s
   sd::sort_along(fixed, 0);
 #elif MISUSE == 3  // error: sd::top_k takes scalars
   static_cast<void>(sd::top_k(points, 1));
+#elif MISUSE == 4  // error: sd::sort_along takes no comparator
+  sd::sort_along(keys, 0, std::greater<>{});
 #elif !MISUSE
   sd::sort_segments(keys, sd::cast<int>(fixed));
   sd::sort_along(keys, 0);

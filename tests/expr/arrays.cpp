@@ -36,6 +36,7 @@ TEST_CASE("the manual's broadcasts and views of expressions", "[arrays]") {
   CHECK(same(last, {133, 236}));
   CHECK(same(e.row(1).reversed(0).to_vector(), {236, 225, 214}));
   CHECK(e.read(1, 1) == 225);
+  CHECK(e.reshaped({3, 2}).read(1, 1) == 214);
   CHECK((e.size() == 6 && e.extent(-1) == 3 && !e.empty()));
   static_assert(std::is_same_v<decltype((m + m).transposed()), decltype(m + m)>);
 }

@@ -145,7 +145,7 @@ TEST_CASE("a call that waits throws while recording, and the recording can go on
   const sd::Graph graph = recorded([&] {
     x += 1;
     CHECK_REFUSED(invalid_argument, "download ... cannot be recorded", x.to_vector());
-    CHECK_REFUSED(invalid_argument, "sum ... cannot be recorded", sd::sum(x));
+    CHECK_REFUSED(invalid_argument, "sum ... cannot be recorded ... sum_along", sd::sum(x));
     CHECK_REFUSED(invalid_argument, "argmax ... cannot be recorded", sd::argmax(x));
     CHECK_REFUSED(invalid_argument, "filter ... cannot be recorded", sd::filter(x, [](auto v) { return v > 0; }));
     CHECK_REFUSED(invalid_argument, "Push ... cannot be recorded", repeat(1 + x, x));

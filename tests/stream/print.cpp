@@ -37,6 +37,11 @@ TEST_CASE("a long print wraps, and one of more than 1000 elements shows only the
         "[[   0    1]\n [   2    3]\n [   4    5]\n ...\n [1394 1395]\n [1396 1397]\n [1398 1399]]");
 }
 
+TEST_CASE("a print of shapes that do not match names itself") {
+  const sd::Stream<int> two(2), three(3);
+  CHECK_REFUSED(shape_mismatch, "operator<< ... {2} and {3}", written(two + three));
+}
+
 TEST_CASE("floats print at the precision asked for, and bytes and vectors as numbers") {
   const sd::Device cpu = sd::Device::cpu();
   const sd::Stream<sd::float2> pairs({{0.5f, 1.f / 3}, {1e10f, -2}}, cpu);

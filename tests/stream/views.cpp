@@ -152,6 +152,7 @@ TEST_CASE("domain, row, slice, flat and reshaped select the right elements") {
   CHECK(cube.slice(1, 0).shape() == sd::Shape{2, 4});
   CHECK(holds(cube.flat().domain(5, 8), {5, 6, 7}));
   CHECK(holds(cube.reshaped(sd::Shape{6, 4}).slice(1, 3), {3, 7, 11, 15, 19, 23}));
+  CHECK(holds(cube.reshaped({cube.size() / 2, 2}).row(3), {6, 7}));
   CHECK(holds(cube.domain({1, 1, 0}, {2, 3, 4}).flat(), counting(8, 16)));
   const auto box = cube.row(0).domain(sd::Index{1, 1}, sd::Index{3, 4});
   CHECK(box.size() == 6);
@@ -170,6 +171,7 @@ TEST_CASE("a view outside its stream is refused") {
   CHECK_REFUSED(out_of_range, "slice ... index -1 ... axis 1", matrix.slice(1, -1));
   CHECK_REFUSED(out_of_range, "slice ... axis 2", matrix.slice(2, 0));
   CHECK_REFUSED(shape_mismatch, "reshaped ... {5, 2} ... 12", matrix.reshaped(sd::Shape{5, 2}));
+  CHECK_REFUSED(invalid_argument, "extent of -1 ... none is inferred", matrix.reshaped({-1, 2}));
   CHECK_REFUSED(invalid_argument, "flat ... gaps ... sd::eval", matrix.domain({0, 0}, {2, 2}).flat());
   CHECK_REFUSED(invalid_argument, "reshaped ... gaps", matrix.slice(1, 0).reshaped(sd::Shape{3, 1}));
 }
@@ -213,7 +215,7 @@ TEST_CASE("a write may overlap only the very same window") {
   CHECK_REFUSED(overlap, "assignment ... destination ... overlaps ... sd::eval",
                 flat.domain(2, 16) = flat.domain(0, 14));
   CHECK_REFUSED(overlap, "overlaps", matrix.row(1) = matrix.slice(1, 1));
-  CHECK_REFUSED(overlap, "overlaps", matrix = matrix * 1000 - matrix.domain({0, 0}, {1, 4}));
+  CHECK_REFUSED(overlap, "overlaps ... {4, 4} and {1, 4}", matrix = matrix * 1000 - matrix.domain({0, 0}, {1, 4}));
   CHECK_REFUSED(overlap, "overlaps", flat.assign(flat.domain(3, 4)));
   CHECK(holds(matrix, counting(16)));
   flat.domain(4, 8) = matrix.row(1) * 1000 - matrix.row(0);

@@ -86,12 +86,13 @@ inline Recorder* recorder_for(const Backend& backend) {
   return current_recorder();
 }
 
-[[gnu::noinline]] inline void refuse_while_recording(const char* call) {
+[[gnu::noinline]] inline void refuse_while_recording(const char* call, const char* alternative = "") {
   if (current_recorder() != nullptr) {
     fail(ErrorCode::invalid_argument,
          {call,
           ": this call waits for the device or marks its progress, so it cannot be recorded in a graph; "
-          "make it after the graph has run"});
+          "make it after the graph has run",
+          alternative});
   }
 }
 

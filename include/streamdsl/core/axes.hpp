@@ -1,9 +1,34 @@
-// Checks the orders of axes, and the steps, that views take.
+// Checks the integers in braces, the orders of axes, and the steps that views take.
 #pragma once
 
 #include "streamdsl/core/shape.hpp"
 
 namespace streamdsl::detail {
+
+// An integer of any type, so that braces may mix them.
+struct Coordinate {
+  std::int64_t value;
+
+  constexpr Coordinate(std::integral auto given) : value(to_coordinate(given)) {}
+};
+
+template <int N>
+Axes axes_from(const Coordinate (&coordinates)[N]) {
+  static_assert(N <= max_rank, "streamdsl: the rank must be 1 to 4");
+  Axes axes{N, {}};
+  for (int axis = 0; axis < N; ++axis) {
+    axes[axis] = coordinates[axis].value;
+  }
+  return axes;
+}
+
+template <int N>
+Shape<N> shape_from(const Coordinate (&extents)[N]) {
+  for (const Coordinate& extent : extents) {
+    to_extent(extent.value);
+  }
+  return Shape<N>(axes_from(extents));
+}
 
 // Axis i of the result is axis order[i] of the source.
 constexpr Axes to_permutation(const Axes& order) {

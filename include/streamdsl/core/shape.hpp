@@ -71,8 +71,9 @@ constexpr std::int64_t to_coordinate(Integer value) {
 template <std::integral Integer>
 constexpr std::int64_t to_extent(Integer value) {
   if (!fits<std::int32_t>(value) || static_cast<std::int64_t>(value) < 0) {
-    fail(ErrorCode::invalid_argument, {"Shape: an extent of ", value, " is not within 0 to ", max_extent,
-                                       "; spread a larger stream over more axes"});
+    fail(ErrorCode::invalid_argument,
+         {"Shape: an extent of ", value, " is not within 0 to ", max_extent,
+          value > 0 ? "; spread a larger stream over more axes" : "; give each extent, since none is inferred"});
   }
   return static_cast<std::int64_t>(value);
 }

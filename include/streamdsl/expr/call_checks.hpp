@@ -146,7 +146,7 @@ STREAMDSL_DETAIL_ENTRY bool Call::check_overlaps(const ir::Program& program, InP
         fail(ErrorCode::overlap,
              {site.name, ": ", origins_[writer] == 0 ? "the destination" : describe_argument(origins_[writer]),
               " is written, and overlaps ", describe_argument(origins_[other]), " (their shapes are ",
-              to_text(regions_[writer].extents), " and ", to_text(regions_[other].extents),
+              to_text(regions_[writer].extents), " and ", to_text(own_extents(regions_[other])),
               "); write to another stream, or copy the input with sd::eval"});
       }
     }

@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 
+#include "streamdsl/core/axes.hpp"
 #include "streamdsl/expr/arguments.hpp"
 
 namespace streamdsl::detail {
@@ -14,23 +15,6 @@ struct Domain {
   SourceLine source{};  // Of the kernel.
   Axes steps{};         // Of rank 0 if none were given.
 };
-
-// An integer of any type, so that braces may mix them.
-struct Coordinate {
-  std::int64_t value;
-
-  constexpr Coordinate(std::integral auto given) : value(to_coordinate(given)) {}
-};
-
-template <int N>
-Axes axes_from(const Coordinate (&coordinates)[N]) {
-  static_assert(N <= max_rank, "streamdsl: the rank must be 1 to 4");
-  Axes axes{N, {}};
-  for (int axis = 0; axis < N; ++axis) {
-    axes[axis] = coordinates[axis].value;
-  }
-  return axes;
-}
 
 // An argument of `over` whose rank an earlier one has settled: an Index, a Shape, or integers in braces.
 template <int N>

@@ -1,6 +1,7 @@
 // What a lazy expression shares with a stream: its shape, its views, and a way to its elements.
 #pragma once
 
+#include "streamdsl/core/axes.hpp"
 #include "streamdsl/expr/node.hpp"
 
 namespace streamdsl {
@@ -77,6 +78,11 @@ struct LazyArray : Expression<T, N>, LiftedOperators<Derived, T> {
   template <int M>
   [[nodiscard]] auto reshaped(const Shape<M>& to) const {
     return reshaped_to("reshaped", self(), to);
+  }
+
+  template <int M>
+  [[nodiscard]] auto reshaped(const Coordinate (&to)[M]) const {
+    return reshaped(shape_from(to));
   }
 
   [[nodiscard]] auto flat() const { return flattened(self()); }

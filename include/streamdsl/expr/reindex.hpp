@@ -103,6 +103,16 @@ constexpr void require_whole_source() {
                 "an sd::Stream, or use local() for the source, the indices and the result alike");
 }
 
+// As positions, a mask's elements would all be 0 or 1.
+template <class Indices>
+constexpr void refuse_mask() {
+  if constexpr (Lazy<Indices>) {
+    static_assert(rank_of<Indices> == 0 || !std::same_as<ElementOf<Indices>, bool>,
+                  "streamdsl: a mask is not a list of positions; use sd::filter(x, mask) or sd::select(mask, value, "
+                  "x), or sd::cast<int>(mask) for the positions 0 and 1");
+  }
+}
+
 }  // namespace detail
 
 /// `source` stretched or thinned to a shape. On each axis, position i reads floor(i * old extent / new extent).
@@ -120,6 +130,7 @@ auto gather(const Source& source, const Indices&... indices) {
   static_assert(sizeof...(Indices) == detail::rank_of<Source> && (Lazy<Indices> || ...),
                 "streamdsl: sd::gather needs a stream of indices for each axis of its source; or use source.flat()");
   detail::require_whole_source<Source>();
+  (detail::refuse_mask<Indices>(), ...);
   return detail::with_members(detail::Gathered<detail::NodeOf<Source>, detail::NodeOf<Indices>...>{
       {}, detail::to_node(source), {boost::hana::make_basic_tuple(detail::to_node(indices)...)}});
 }

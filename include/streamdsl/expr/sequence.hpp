@@ -104,11 +104,7 @@ auto indices(const Shape<N>& shape, std::integral auto axis, const Chosen&... de
 
 template <Scalar T = std::int32_t, int N, std::same_as<Device>... Chosen>
 auto indices(const detail::Coordinate (&extents)[N], std::integral auto axis, const Chosen&... device) {
-  const detail::Axes given = detail::axes_from(extents);
-  for (int each = 0; each < N; ++each) {
-    detail::to_extent(given[each]);
-  }
-  return streamdsl::indices<T>(Shape<N>(given), axis, device...);
+  return streamdsl::indices<T>(detail::shape_from(extents), axis, device...);
 }
 
 /// `count` evenly spaced values from `first` towards `end`, which is left out. They are scalars or vectors.

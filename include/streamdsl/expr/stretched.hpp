@@ -15,4 +15,13 @@ STREAMDSL_DETAIL_COLD inline Region stretched(const Region& region, const Axes& 
   return result;
 }
 
+// The extents before it was stretched, at the new rank.
+STREAMDSL_DETAIL_COLD inline Axes own_extents(const Region& region) {
+  Axes extents = region.extents;
+  for (int axis = 0; axis < extents.rank; ++axis) {
+    extents[axis] = region.strides[axis] == 0 ? 1 : extents[axis];
+  }
+  return extents;
+}
+
 }  // namespace streamdsl::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "streamdsl/core/axes.hpp"
+#include "streamdsl/expr/reindex.hpp"
 #include "streamdsl/expr/viewed.hpp"
 
 namespace streamdsl {
@@ -66,6 +67,7 @@ auto take(const Source& source, const Indices& indices, std::integral auto axis)
   constexpr int rank = detail::rank_of<Source>;
   constexpr bool is_line = detail::rank_of<Indices> == 1 && !detail::Split<Indices>;
   static_assert(is_line, "streamdsl: sd::take needs indices of rank 1 that are no mpi::Stream; or else use sd::gather");
+  detail::refuse_mask<Indices>();
   if constexpr (is_line) {
     const int chosen = detail::to_axis("take", detail::to_coordinate(axis), rank);
     detail::require_own_rows<Source>("take", chosen == 0, "give every rank the source in an sd::Stream");

@@ -17,6 +17,13 @@ struct Expression {
       "a stream or expression has no operator[]; use x.read(i), to_vector() or sd::gather to reach elements, "
       "and sd::get<I>, sd::member or sd::map for a part of each")
   void operator[](std::ptrdiff_t index) const;
+
+  template <class Index, int M>
+  STREAMDSL_DETAIL_REFUSE(
+      "a stream or expression has no operator[]; use sd::gather(x, positions), sd::filter(x, mask), or "
+      "x = sd::select(mask, value, x)")
+  void
+  operator[](const Expression<Index, M>& indices) const;
 };
 
 namespace detail {

@@ -63,6 +63,14 @@ class Elements : public Expression<std::remove_const_t<T>, N> {
   View<ConstT, M> reshaped(const Shape<M>& to) const {
     return view<ConstT, M>(reshape("reshaped", window_, axes_of(to)));
   }
+  template <int M>
+  View<T, M> reshaped(const Coordinate (&to)[M]) {
+    return reshaped(shape_from(to));
+  }
+  template <int M>
+  View<ConstT, M> reshaped(const Coordinate (&to)[M]) const {
+    return reshaped(shape_from(to));
+  }
 
   /// With the last two axes swapped.
   View<T, N> transposed() { return view<T, N>(permute(window_, transposition<N>())); }

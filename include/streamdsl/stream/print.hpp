@@ -126,7 +126,7 @@ std::string element_text(const T& element, const char* format, int precision) {
 template <Lazy X, int... Axis>
 std::string printed(const X& x, const char* format, int precision, std::integer_sequence<int, Axis...> /*axes*/) {
   refuse_while_recording("operator<<");
-  Printout printout(axes_of(x.shape()));
+  Printout printout(measure("operator<<", to_node(x)));
   printout.fill([&](const Axes& begin, const Axes& end) {
     std::vector<std::string> texts;
     for (const auto& element : x.domain(Index(begin[Axis]...), Index(end[Axis]...)).to_vector()) {

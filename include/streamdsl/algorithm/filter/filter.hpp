@@ -51,8 +51,11 @@ template <Lazy X, Lazy Mask>
 /// order. It waits. Example: `sd::partition(x, [](auto e) { return e > 1; })` turns {3, 1, 2} into {3, 2, 1}.
 template <class Elements, class Predicate>
 requires Lazy<std::remove_cvref_t<Elements>> std::int64_t partition(Elements&& elements, const Predicate& predicate) {
+  static_assert(
+      !Lazy<Predicate>,
+      "streamdsl: sd::partition takes a lambda; for a mask, use sd::filter(x, mask) and sd::filter(x, !mask)");
   detail::require_lasting<Elements>();
-  if constexpr (detail::check_flat_output<Elements>()) {
+  if constexpr (!Lazy<Predicate> && detail::check_flat_output<Elements>()) {
     constexpr const char* name = "partition";
     using T = ElementOf<Elements>;
     const View<T> all = elements;

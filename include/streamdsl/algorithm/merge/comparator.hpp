@@ -87,8 +87,8 @@ struct ComparatorTraits<Standard<T>> {
 template <class Less>
 auto comparison(const Less& less, const Lazy auto& left, const Lazy auto& right) {
   const auto test = streamdsl::map(ComparatorTraits<Less>::generic(less), left, right);
-  static_assert(Scalar<ElementOf<decltype(test)>>,
-                "streamdsl: the comparator must return one condition, such as a.x < b.x");
+  static_assert(std::same_as<ElementOf<decltype(test)>, bool>,
+                "streamdsl: the comparator must return one condition, such as a.x < b.x, and not a number");
   return to_node(cast<bool>(test));
 }
 

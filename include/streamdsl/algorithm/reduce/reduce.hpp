@@ -34,7 +34,7 @@ struct Reduction {
   // Sets `result` to the fold, and returns true, unless there is neither an element nor an initial value.
   template <Storable T, Lazy Elements, class Init, class Operator>
   static bool fold(T& result, const char* name, const Elements& elements, const Init& init, const Operator& op) {
-    refuse_while_recording(name);
+    refuse_while_recording(name, ", or keep the result on the device with sd::sum_along or its kin");
     const BoundOperator<T, Operator> bound(name, init, op);
     const OperatorInfo info = bound.info();
     BoundSource<Elements, T> source(name, elements);

@@ -4,6 +4,7 @@
 #include "streamdsl/algorithm/scatter/loops.hpp"
 #include "streamdsl/algorithm/sort/sort.hpp"
 #include "streamdsl/algorithm/trial/trial.hpp"
+#include "streamdsl/expr/reindex.hpp"
 #include "streamdsl/lang/zip.hpp"
 
 namespace streamdsl {
@@ -109,6 +110,7 @@ template <bool MayRound, class Output, Lazy I, class X, class Operator>
 void scatter_into(Output&& out, const I& i, const X& x, const Operator& op) {
   static_assert(Lazy<X> || OnHost<X>, "streamdsl: sd::scatter takes a stream, an expression or one value");
   require_lasting<Output>();
+  refuse_mask<I>();
   if constexpr (check_flat_output<Output>()) {
     using T = ElementOf<Output>;
     using Total = std::conditional_t<std::same_as<Operator, ScatterValue>, T, Widened<T>>;

@@ -128,6 +128,10 @@ void sort_along(Keys&& keys, std::integral auto axis) {
   detail::SortAlong<Keys>::run(keys, detail::to_coordinate(axis));
 }
 
+template <class Keys, class Less>
+STREAMDSL_DETAIL_REFUSE("sd::sort_along takes no comparator; for a falling order, sort keys.reversed(axis)")
+void sort_along(Keys&& keys, std::int64_t axis, const Less& less);
+
 /// Sorts each segment [offsets[i], offsets[i + 1]), as `sort` would, and leaves the other keys alone. Each offset is
 /// first clamped to [0, size], and raised to the greatest before it.
 /// Example: the offsets {0, 2, 5} turn {9, 8, 3, 1, 2, 0} into {8, 9, 1, 2, 3, 0}.
