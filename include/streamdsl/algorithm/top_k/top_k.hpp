@@ -76,7 +76,7 @@ template <Lazy Entries>
 Window shortlist_of(const Entries& entries, BoundSource<Entries>& source, std::int64_t k) {
   using Entry = ElementOf<Entries>;
   constexpr int rank = rank_of<Entries>;
-  const auto parts_of = [k](const Axes& shape) { return RowParts{shape[rank - 1], k}; };
+  const auto parts_of = [k](const Axes& shape) { return RowParts{shape[shape.rank - 1], k}; };
   const Axes& shape = source.launch().extents;
   if (!parts_of(shape).is_worth_a_round()) {
     Window all = allocate_window(source.backend(), sizeof(Entry), shape);
