@@ -8,6 +8,7 @@ STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 namespace tuning {
 inline constexpr int lane_scan_cost = 24;  // An operator this cheap is repeated for each step of a scan across lanes.
+inline constexpr std::int64_t scan_stretch_bytes = 4096;
 }  // namespace tuning
 
 struct ScanLoops {
@@ -49,12 +50,20 @@ void scan_tile(const OperatorInfo& op, const std::byte* elements, std::byte* loc
     Pack<T> scanned = scan_lanes<1>(combine, load_pack<T, size>(elements), Lanes{});
     Pack<T> before = last_lane(scanned, Lanes{});
     store_pack<T, size>(local, scanned);
-    for (std::int64_t offset = lanes * size, end = count * size; offset < end; offset += lanes * size) {
-      __builtin_prefetch(host_pointer<void>(host_address(elements + offset) + tuning::prefetch_bytes));
-      __builtin_prefetch(out + offset, 1);
-      scanned = scan_lanes<1>(combine, load_pack<T, size>(elements + offset), Lanes{});
-      store_pack<T, size>(local + offset, combine(before, scanned));
-      before = combine(before, last_lane(scanned, Lanes{}));
+    // Each stretch is added up by itself, and so rounding errors do not grow along the whole tile.
+    for (std::int64_t offset = vector_bytes, end = count * size; offset < end;) {
+      const std::int64_t stop = least(end, offset + tuning::scan_stretch_bytes);
+      Pack<T> within = scan_lanes<1>(combine, load_pack<T, size>(elements + offset), Lanes{});
+      store_pack<T, size>(local + offset, combine(before, within));
+      within = last_lane(within, Lanes{});
+      for (offset += vector_bytes; offset < stop; offset += vector_bytes) {
+        __builtin_prefetch(host_pointer<void>(host_address(elements + offset) + tuning::prefetch_bytes));
+        __builtin_prefetch(out + offset, 1);
+        scanned = scan_lanes<1>(combine, load_pack<T, size>(elements + offset), Lanes{});
+        store_pack<T, size>(local + offset, combine(before, combine(within, scanned)));
+        within = combine(within, last_lane(scanned, Lanes{}));
+      }
+      before = combine(before, within);
     }
   } else {
     ScalarOperator<T, Code> combine(op);
