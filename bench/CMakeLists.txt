@@ -27,10 +27,10 @@ target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_harness)
 target_precompile_headers(streamdsl_bench PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<streamdsl/streamdsl.hpp$<ANGLE-R>>)
 # Otherwise errno keeps the peer's simd loop over std::sqrt scalar.
 set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno SKIP_PRECOMPILE_HEADERS ON)
-# Like the library, these peers take the widest vectors that there are.
-set(libmvec_options -ffast-math $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mprefer-vector-width=512>)
+# Like the library, the peers take the widest vectors that there are.
+target_compile_options(streamdsl_bench PRIVATE $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mprefer-vector-width=512>)
 set_source_files_properties(workloads/along_libmvec.cpp workloads/black_scholes_libmvec.cpp
-                            PROPERTIES COMPILE_OPTIONS "${libmvec_options}" SKIP_PRECOMPILE_HEADERS ON)
+                            PROPERTIES COMPILE_OPTIONS -ffast-math SKIP_PRECOMPILE_HEADERS ON)
 
 # These workloads time the examples' own code.
 set(examples ${PROJECT_SOURCE_DIR}/examples)
@@ -47,6 +47,7 @@ if(benchmark_type STREQUAL "SHARED_LIBRARY")
     VERBATIM)
 endif()
 
+add_subdirectory(peers)
 if(STREAMDSL_BENCH_CUDA)
   include(cuda.cmake)
 endif()

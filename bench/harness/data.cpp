@@ -57,6 +57,7 @@ std::span<const T> random(std::size_t count, Distribution distribution) {
 template std::span<const float> random(std::size_t, Distribution);
 template std::span<const double> random(std::size_t, Distribution);
 template std::span<const std::uint8_t> random(std::size_t, Distribution);
+template std::span<const std::uint16_t> random(std::size_t, Distribution);
 template std::span<const std::int32_t> random(std::size_t, Distribution);
 template std::span<const std::uint32_t> random(std::size_t, Distribution);
 

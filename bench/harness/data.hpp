@@ -15,7 +15,7 @@ struct Distribution {
   bool operator==(const Distribution&) const = default;
 };
 
-/// Uniform values, valid until exit. T is float, double, uint8_t, int32_t or uint32_t.
+/// Uniform values, valid until exit. T is float, double, uint8_t, uint16_t, int32_t or uint32_t.
 template <class T>
 std::span<const T> random(std::size_t count, Distribution distribution = {});
 

@@ -19,6 +19,11 @@ struct Sweep {
   bool slow = false;  ///< Whether the workload runs only with --slow.
 };
 
+/// For a workload that is about one size on every device.
+constexpr Sweep only_at(std::size_t size) {
+  return {.full = {size, size, size}, .first = size, .last = size};
+}
+
 enum class SizeChoice { sweep, full, small };
 
 /// In rising order. A sweep takes in the full sizes of lesser devices, so that each has a figure to stand beside.

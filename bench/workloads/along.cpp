@@ -51,6 +51,32 @@ void softmax(Trial& trial, const RowMatrix& matrix) {
   check_softmax(trial, matrix, fetch(p));
 }
 
+// One group for each row, whose instances hold four elements each.
+constexpr auto softmax_in_groups =
+    sd::kernel([](sd::Instance it, sd::Group<1, 256> group, sd::Gather<float, 2> z, sd::Scatter<float, 2> p) {
+      const auto row = it.index(0);
+      const auto column = [&](int part) { return group.index(1) + 256 * part; };
+      const auto top = group.reduce(
+          sd::max(sd::max(z(row, column(0)), z(row, column(1))), sd::max(z(row, column(2)), z(row, column(3)))),
+          sd::maximum{});
+      const auto raised = [&](int part) { return sd::exp(z(row, column(part)) - top); };
+      const std::array e = {raised(0), raised(1), raised(2), raised(3)};
+      const auto scale = 1 / group.reduce(e[0] + e[1] + e[2] + e[3], std::plus<>{});
+      for (int part = 0; const auto& each : e) {
+        p(row, column(part++)) = each * scale;
+      }
+    });
+
+void group_softmax(Trial& trial) {
+  const RowMatrix matrix(trial, RowLength::of_1024);
+  const sd::Stream<float, 2> z = stream_of(matrix, trial);
+  sd::Stream<float, 2> p(z.shape(), z.device());
+  trial.measure(matrix.work(2), [&] { softmax_in_groups.over({matrix.rows, 256})(z, p); });
+  check_softmax(trial, matrix, fetch(p));
+}
+
+const Workload group_softmax_workload("group_softmax", group_softmax, along_sweep);
+
 void layer_norm(Trial& trial, const RowMatrix& matrix) {
   const sd::Stream<float, 2> x = stream_of(matrix, trial);
   const sd::Stream<float> gain(std::vector<float>(matrix.columns, 2), x.device());
@@ -121,6 +147,12 @@ void softmax_with_libmvec(Trial& trial, const RowMatrix& matrix) {
   trial.measure(matrix.work(2), [&] { matrix.softmax_with_libmvec(results.data()); });
   check_softmax(trial, matrix, results);
 }
+
+const Peer group_softmax_peer("group_softmax", "libmvec",
+                              [](Trial& trial) {
+                                softmax_with_libmvec(trial, {trial, RowLength::of_1024});
+                              },
+                              on_host, {.cpu = 0.6});
 #endif
 
 const bool along_is_registered = [] {

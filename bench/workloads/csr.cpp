@@ -57,7 +57,7 @@ void csr_with_openmp(Trial& trial) {
 }
 
 const Workload csr_workload("csr", csr_with_streamdsl, Csr::sweep);
-const Peer csr_peer("csr", "OpenMP", csr_with_openmp, on_host);
+const Peer csr_peer("csr", "OpenMP", csr_with_openmp, on_host, {.cpu = 0.9});
 
 }  // namespace
 

@@ -65,11 +65,14 @@ const Workload copy("copy", elementwise_with_streamdsl<Operation::copy>, Element
 const Workload scale("scale", elementwise_with_streamdsl<Operation::scale>, Elementwise::sweep);
 const Workload add("add", elementwise_with_streamdsl<Operation::add>, Elementwise::sweep);
 const Workload triad("triad", elementwise_with_streamdsl<Operation::triad>, Elementwise::sweep);
+const Workload cached_triad("triad_cached", elementwise_with_streamdsl<Operation::triad>, only_at(1 << 18));
 
 const Peer copy_peer("copy", "OpenMP", elementwise_with_openmp<Operation::copy>, on_host);
 const Peer scale_peer("scale", "OpenMP", elementwise_with_openmp<Operation::scale>, on_host);
 const Peer add_peer("add", "OpenMP", elementwise_with_openmp<Operation::add>, on_host);
 const Peer triad_peer("triad", "OpenMP", elementwise_with_openmp<Operation::triad>, on_host, {.cpu = 0.9});
+const Peer cached_triad_peer("triad_cached", "OpenMP", elementwise_with_openmp<Operation::triad>, on_host,
+                             {.cpu = 0.95});
 
 }  // namespace
 

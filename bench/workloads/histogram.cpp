@@ -54,7 +54,7 @@ template <class Sample, Spread spread>
 struct Contenders {
   const char* name;
   Workload workload{name, histogram_with_streamdsl<Sample, spread>, algorithm_sweep};
-  Peer peer{name, "OpenMP", histogram_with_openmp<Sample, spread>, on_host};
+  Peer peer{name, "OpenMP", histogram_with_openmp<Sample, spread>, on_host, {.cpu = 0.9}};
 };
 
 const Contenders<std::int32_t, Spread::uniform> uniform{"histogram_uniform"};

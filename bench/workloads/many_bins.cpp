@@ -1,4 +1,7 @@
-// Adds or counts by atomics into many bins, beside PyTorch. Its indices are 32-bit too, wherever it takes such.
+// Adds or counts by atomics into many bins, beside PyTorch and OpenMP. PyTorch's indices are 32-bit too, wherever it
+// takes such.
+#include <omp.h>
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -21,6 +24,17 @@ struct BinChoice {
     return random<std::int32_t>(trial.size(), {.seed = 2, .low = 0, .high = static_cast<double>(1 << used)});
   }
 
+  // The totals are those of random_whole_floats.
+  template <class T>
+  void check(Trial& trial, std::span<T> totals) const {
+    const auto values = random_whole_floats(trial.size());
+    std::vector<float> expected(count());
+    for (std::size_t i = 0; const std::int32_t index : indices(trial)) {
+      expected[static_cast<std::size_t>(index)] += values[i++];
+    }
+    trial.check(count_wrong(totals, 0, [&](std::size_t bin) { return expected[bin]; }));
+  }
+
   [[nodiscard]] std::string in_python(const Trial& trial) const {
     return "n, bins = " + std::to_string(trial.size()) + ", " + std::to_string(count()) +
            "\nindices = torch.randint(0, " + std::to_string(1 << used) + ", (n,), dtype=torch.int32)\n";
@@ -29,20 +43,68 @@ struct BinChoice {
 
 template <class T, BinChoice bins>
 void add_into_bins(Trial& trial) {
-  const auto host_indices = bins.indices(trial);
-  const auto host_values = random_whole_floats(trial.size());
-  const sd::Stream<std::int32_t> indices(host_indices, device_of(trial));
-  const sd::Stream<T> values = sd::cast<T>(sd::Stream<float>(host_values, device_of(trial)));
+  const sd::Stream<std::int32_t> indices(bins.indices(trial), device_of(trial));
+  const sd::Stream<T> values = sd::cast<T>(sd::Stream<float>(random_whole_floats(trial.size()), device_of(trial)));
   sd::Stream<T> totals(bins.count(), device_of(trial));
   const auto add = [&] { sd::scatter(totals, indices, values, std::plus<>{}, sd::unordered); };
   trial.measure(keys(trial.size()), add);
   totals.fill(0);
   add();
-  std::vector<T> expected(bins.count());
-  for (std::size_t i = 0; i < host_indices.size(); ++i) {
-    expected[static_cast<std::size_t>(host_indices[i])] += static_cast<T>(host_values[i]);
+  bins.check(trial, fetch(totals));
+}
+
+constexpr auto add_atomically = sd::kernel([](sd::In<std::int32_t> index, sd::In<float> value,
+                                              sd::Scatter<float> totals) { sd::atomic_add(totals(index), value); });
+
+template <BinChoice bins>
+void add_in_a_kernel(Trial& trial) {
+  const sd::Stream<std::int32_t> indices(bins.indices(trial), device_of(trial));
+  const sd::Stream<float> values(random_whole_floats(trial.size()), device_of(trial));
+  sd::Stream<float> totals(bins.count(), device_of(trial));
+  trial.measure(keys(trial.size()), [&] { add_atomically(indices, values, totals); });
+  totals.fill(0);
+  add_atomically(indices, values, totals);
+  bins.check(trial, fetch(totals));
+}
+
+using HostAdd = void (*)(std::span<const std::int32_t> indices, const float* values, std::span<float> totals);
+
+void add_by_omp_atomics(std::span<const std::int32_t> indices, const float* values, std::span<float> totals) {
+#pragma omp parallel for schedule(static) firstprivate(indices, values, totals)
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+#pragma omp atomic
+    totals[static_cast<std::size_t>(indices[i])] += values[i];
   }
-  trial.check(count_wrong(fetch(totals), 0, [&](std::size_t bin) { return expected[bin]; }));
+}
+
+void add_by_private_bins(std::span<const std::int32_t> indices, const float* values, std::span<float> totals) {
+  static std::vector<std::vector<float>> tables(static_cast<std::size_t>(omp_get_max_threads()));
+#pragma omp parallel firstprivate(indices, values, totals)
+  {
+    std::vector<float>& own = tables[static_cast<std::size_t>(omp_get_thread_num())];
+    own.assign(totals.size(), 0);
+#pragma omp for schedule(static)
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      own[static_cast<std::size_t>(indices[i])] += values[i];
+    }
+    for (const std::vector<float>& table : tables) {
+#pragma omp for simd schedule(static) nowait
+      for (std::size_t bin = 0; bin < totals.size(); ++bin) {
+        totals[bin] += table[bin];
+      }
+    }
+  }
+}
+
+template <HostAdd add, BinChoice bins>
+void add_with_openmp(Trial& trial) {
+  const auto indices = bins.indices(trial);
+  const float* const values = random_whole_floats(trial.size()).data();
+  std::vector<float> totals(bins.count());
+  trial.measure(keys(trial.size()), [&] { add(indices, values, totals); });
+  totals.assign(totals.size(), 0);
+  add(indices, values, totals);
+  bins.check(trial, std::span(totals));
 }
 
 template <class T, BinChoice bins>
@@ -103,6 +165,16 @@ const ScatterAdd<float, BinChoice{16}> floats_into_64k{"scatter_floats_64k"};
 const ScatterAdd<float, BinChoice{22}> floats_into_4m{"scatter_floats_4m"};
 const ScatterAdd<float, BinChoice{22, 3}> floats_into_eight{"scatter_floats_eight"};
 const ScatterAdd<float, BinChoice{22, 0}> floats_into_one{"scatter_floats_equal"};
+
+constexpr Sweep host_bins_sweep{.full = {1 << 26, 1 << 24, 1 << 18}, .first = 1 << 18, .last = 1 << 22, .factor = 16};
+const Workload floats_into_1k("scatter_floats_1k", add_into_bins<float, BinChoice{10}>, host_bins_sweep);
+const Workload floats_into_1m("scatter_floats_1m", add_into_bins<float, BinChoice{20}>, host_bins_sweep);
+const Workload float_atomics("atomic_add_float", add_in_a_kernel<BinChoice{20}>, host_bins_sweep);
+const Peer host_bin_peers[] = {
+    {"scatter_floats_1k", "OpenMP", add_with_openmp<add_by_private_bins, BinChoice{10}>, on_host, {.cpu = 0.8}},
+    {"scatter_floats_1m", "OpenMP", add_with_openmp<add_by_private_bins, BinChoice{20}>, on_host, {.cpu = 0.8}},
+    {"atomic_add_float", "OpenMP", add_with_openmp<add_by_omp_atomics, BinChoice{20}>, on_host, {.cpu = 0.9}}};
+
 const ManyCounts<BinChoice{22}> counts_into_4m{"histogram_4m"};
 
 }  // namespace

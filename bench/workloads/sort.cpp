@@ -79,6 +79,7 @@ void pairs_with_standard_library(Trial& trial) {
 
 const Workload keys_workload("sort_keys", keys_with_streamdsl, algorithm_sweep);
 const Workload pairs_workload("sort_pairs", pairs_with_streamdsl, algorithm_sweep);
+const Workload cached_keys_workload("sort_keys_64k", keys_with_streamdsl, only_at(1 << 16));
 
 // Other devices have no target here, and so get a short run.
 [[maybe_unused]] const bool has_sort_rows = [] {

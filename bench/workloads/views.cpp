@@ -46,16 +46,40 @@ void unaligned(Trial& trial) {
   check_inside(trial, problem, fetch(result), [](std::size_t i) { return i > 0; });
 }
 
+using Byte = std::uint8_t;
+
+struct ByteTriad {
+  void check(Trial& trial, std::span<const Byte> result) const {
+    trial.check(count_wrong(result, 0, [&](std::size_t i) { return static_cast<Byte>(x[i] + 3 * y[i]); }));
+  }
+
+  std::size_t count;
+  std::span<const Byte> x = random<Byte>(count, {.seed = 1, .low = 0, .high = 256});
+  std::span<const Byte> y = random<Byte>(count, {.seed = 2, .low = 0, .high = 256});
+};
+
 void narrow(Trial& trial) {
-  using Byte = std::uint8_t;
-  const std::size_t count = trial.size();
-  const auto xs = random<Byte>(count, {.seed = 1, .low = 0, .high = 256});
-  const auto ys = random<Byte>(count, {.seed = 2, .low = 0, .high = 256});
-  const sd::Stream<Byte> x(xs, device_of(trial));
-  const sd::Stream<Byte> y(ys, device_of(trial));
-  sd::Stream<Byte> result(count, device_of(trial));
-  trial.measure(work_on(count), [&] { result = sd::cast<Byte>(x + 3 * y); });
-  trial.check(count_wrong(fetch(result), 0, [&](std::size_t i) { return static_cast<Byte>(xs[i] + 3 * ys[i]); }));
+  const ByteTriad problem{trial.size()};
+  const sd::Stream<Byte> x(problem.x, device_of(trial));
+  const sd::Stream<Byte> y(problem.y, device_of(trial));
+  sd::Stream<Byte> result(problem.count, device_of(trial));
+  trial.measure(work_on(problem.count), [&] { result = sd::cast<Byte>(x + 3 * y); });
+  problem.check(trial, fetch(result));
+}
+
+void add_bytes(const Byte* x, const Byte* y, Byte* result, std::size_t count) {
+#pragma omp parallel for simd schedule(static) firstprivate(x, y, result)
+  for (std::size_t i = 0; i < count; ++i) {
+    result[i] = static_cast<Byte>(x[i] + 3 * y[i]);
+  }
+}
+
+void narrow_with_openmp(Trial& trial) {
+  const ByteTriad problem{trial.size()};
+  const std::span<Byte> result = scratch<Byte>(problem.count);
+  trial.measure(work_on(problem.count),
+                [&] { add_bytes(problem.x.data(), problem.y.data(), result.data(), problem.count); });
+  problem.check(trial, result);
 }
 
 void as_many_floats(Trial& trial) {
@@ -73,6 +97,7 @@ const Workload narrow_workload("triad_uint8", narrow, {.full = {.gpu = 1 << 30, 
 const Peer strided_peer("triad_strided", "dense_float", as_many_floats, anywhere, {.gpu = 0.85});
 const Peer unaligned_peer("triad_unaligned", "dense_float", as_many_floats, anywhere, {.gpu = 0.85});
 const Peer narrow_peer("triad_uint8", "dense_float", as_many_bytes, anywhere, {.gpu = 0.85});
+const Peer narrow_loop("triad_uint8", "OpenMP", narrow_with_openmp, on_host, {.cpu = 0.9});
 
 }  // namespace
 }  // namespace bench
