@@ -4,6 +4,10 @@
 #include <benchmark/benchmark.h>
 
 #include <map>
+#include <string>
+#include <utility>
+
+#include "harness/devices.hpp"
 
 namespace bench {
 namespace {
@@ -51,9 +55,13 @@ void run_benchmarks(std::span<Job> jobs, const Options& options, const Results& 
   for (const auto& [label, value] : known.machine) {
     benchmark::AddCustomContext(label, value);
   }
+  std::string awake;
   for (Job& job : jobs) {
     const auto run = [&, &job = job](benchmark::State& state) {
       progress.start(job.outcome);
+      if (std::exchange(awake, job.place.id) != job.place.id) {
+        wake_up(job.place);
+      }
       const bool succeeded = perform(job);
       progress.finish();
       if (succeeded) {

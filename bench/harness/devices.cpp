@@ -12,6 +12,8 @@
 namespace bench {
 namespace {
 
+constexpr auto stir = sd::kernel([](sd::InOut<std::uint32_t> word) { word = (word ^ 0x5bd1e995u) * 7u; });
+
 PlaceKind kind_of(const sd::Device& device) {
   if (device.is_cpu()) {
     return PlaceKind::cpu;
@@ -51,7 +53,6 @@ Trial::Hooks hooks_for(const Place& place) {
 }
 
 double time_first_kernel(const Place& place) {
-  static constexpr auto stir = sd::kernel([](sd::InOut<std::uint32_t> word) { word = (word ^ 0x5bd1e995u) * 7u; });
   const sd::Device device = sd::devices()[place.index];
   sd::Stream<std::uint32_t> words(1, device);
   device.finish();
@@ -59,6 +60,21 @@ double time_first_kernel(const Place& place) {
   stir(words);
   device.finish();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void wake_up(const Place& place) {
+  if (place.kind != PlaceKind::gpu) {
+    return;
+  }
+  const sd::Device device = sd::devices()[place.index];
+  sd::Stream<std::uint32_t> words(1 << 24, device);
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  while (std::chrono::steady_clock::now() < end) {
+    for (int launch = 0; launch < 16; ++launch) {
+      stir(words);
+    }
+    device.finish();
+  }
 }
 
 bool is_beyond_the_device(const std::exception& exception) {

@@ -22,6 +22,9 @@ Trial::Hooks hooks_for(const Place& place);
 /// Runs a kernel that no workload has, and returns its time. The first of a process also starts the shader compiler.
 double time_first_kernel(const Place& place);
 
+/// Keeps a GPU busy for a second. Under Vulkan, an idle one takes a while to raise its clocks.
+void wake_up(const Place& place);
+
 /// Whether the error means that the device lacks a feature or the memory, rather than that something is wrong.
 bool is_beyond_the_device(const std::exception& exception);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include "harness/bench.hpp"
@@ -33,7 +34,7 @@ Total add_up(std::size_t count, auto term_at) {
 
 // Each thread notes its block with the greatest element, and only the best of those is searched.
 std::size_t position_of_greatest(std::span<const float> x) {
-  using Vector [[gnu::vector_size(__BIGGEST_ALIGNMENT__), gnu::aligned(4)]] = float;
+  using Vector [[gnu::vector_size(__BIGGEST_ALIGNMENT__)]] = float;
   constexpr std::size_t lanes = sizeof(Vector) / sizeof(float);
   const std::size_t block = std::min<std::size_t>(x.size(), 4096);
   std::pair best(-INFINITY, std::ptrdiff_t{0});  // With the block's start negated, so that the first of equals wins.
@@ -42,12 +43,16 @@ std::size_t position_of_greatest(std::span<const float> x) {
     std::pair own(-INFINITY, std::ptrdiff_t{0});
 #pragma omp for schedule(static) nowait
     for (std::size_t first = 0; first < x.size(); first += block) {
-      const auto* const vectors = reinterpret_cast<const Vector*>(&x[first]);
+      const auto vector_at = [start = &x[first]](std::size_t number) {
+        Vector loaded;
+        std::memcpy(&loaded, start + number * lanes, sizeof loaded);
+        return loaded;
+      };
       const auto greater = [](Vector a, Vector b) { return a < b ? b : a; };
-      Vector tops[4] = {vectors[0], vectors[1], vectors[2], vectors[3]};
+      Vector tops[4] = {vector_at(0), vector_at(1), vector_at(2), vector_at(3)};
       for (std::size_t i = 4; i < block / lanes; i += 4) {
         for (std::size_t chain = 0; chain < 4; ++chain) {
-          tops[chain] = greater(tops[chain], vectors[i + chain]);
+          tops[chain] = greater(tops[chain], vector_at(i + chain));
         }
       }
       const Vector top = greater(greater(tops[0], tops[1]), greater(tops[2], tops[3]));

@@ -9,12 +9,20 @@ namespace {
 
 template <class T>
 constexpr auto blur = sd::kernel([](sd::Instance it, sd::Gather<T, 2> image, sd::Out<T> result) {
+  // Halide turns a division of floats into a product too.
+  const auto third_of = [](const auto& sum) {
+    if constexpr (std::integral<T>) {
+      return sum / 3;
+    } else {
+      return sum * (1.f / 3);
+    }
+  };
   const auto across = [&](int down) {
     const auto row = it.index(0) + down;
     const auto column = it.index(1);
-    return (image(row, column - 1) + image(row, column) + image(row, column + 1)) / 3;
+    return third_of(image(row, column - 1) + image(row, column) + image(row, column + 1));
   };
-  result = sd::cast<T>((across(-1) + across(0) + across(1)) / 3);
+  result = sd::cast<T>(third_of(across(-1) + across(0) + across(1)));
 });
 
 template <class T>

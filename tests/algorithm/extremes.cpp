@@ -90,6 +90,20 @@ TEMPLATE_TEST_CASE("NaN is the extreme only when there is nothing else", "[extre
   }
 }
 
+TEMPLATE_TEST_CASE("a position is found beside NaN, zeros and subnormal numbers", "[extremes]", float, double) {
+  NEEDS(TestType);
+  using Limits = std::numeric_limits<TestType>;
+  for (const TestType winner : {Limits::denorm_min(), Limits::min(), Limits::infinity()}) {
+    for (const int position : {1, 63, 64, 2047, 4096, 8191, 8200}) {
+      auto values = tabulate(8203, [](int i) { return i % 3 == 0 ? Limits::quiet_NaN() : TestType{0}; });
+      at(values, position) = values.back() = winner;
+      CHECK(sd::argmax(sd::Stream(values)) == position);
+      at(values, position) = values.back() = -winner;
+      CHECK(sd::argmin(sd::Stream(values)) == position);
+    }
+  }
+}
+
 TEST_CASE("the extremes of vectors are taken per component", "[extremes]") {
   const sd::Stream<sd::float3> points(std::vector<sd::float3>{{1, NAN, 3}, {-1, 7, 4}, {0, 8, -5}});
   CHECK(sd::min_value(points) == sd::float3{-1, 7, -5});

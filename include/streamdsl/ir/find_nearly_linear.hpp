@@ -1,4 +1,5 @@
-// Guesses which indices rise by one from each instance to the next, except at a few places such as a periodic edge.
+// Guesses which indices rise by one from each instance to the next, except at a few places such as a periodic edge, and
+// which by a few.
 // Code that takes the hint must test it, so a wrong guess costs only that test.
 #pragma once
 
@@ -51,6 +52,37 @@ constexpr bool keeps_nearly_linear(const Program& program, const Instruction& in
   }
 }
 
+inline constexpr int widest_spacing = 16;
+
+// The steps of `over` are not known, but mostly 1 or 2.
+constexpr int spacing_of(const Program& program, const Instruction& instruction, const Behaviour* found) {
+  const auto spacing = [&](int slot) -> int { return found[instruction.operands[slot]].spacing; };
+  const auto is_uniform = [&](int slot) { return found[instruction.operands[slot]].variation == Variation::uniform; };
+  const auto constant = [&](int slot) {
+    const Instruction& operand = program.code[instruction.operands[slot]];
+    return operand.op == Op::constant && operand.bits <= widest_spacing ? static_cast<int>(operand.bits) : 0;
+  };
+  switch (instruction.op) {
+    case Op::add:
+      return is_uniform(0) || is_uniform(1) ? spacing(0) + spacing(1) : 0;
+    case Op::subtract:
+      return is_uniform(1) ? spacing(0) : 0;
+    case Op::multiply:
+      return instruction.flags == by_step ? (spacing(0) == 1 ? -2 : 0)
+                                          : spacing(0) * constant(1) + constant(0) * spacing(1);
+    case Op::shift_left:
+      return constant(1) != 0 ? spacing(0) * (1 << constant(1)) : 0;
+    case Op::convert:
+      return instruction.type == Type::i32 || instruction.type == Type::u32 ? spacing(0) : 0;
+    case Op::locate:
+      return stays_in_row(program, instruction, found)
+                 ? spacing(program.resources[instruction.resource].extents.rank - 1)
+                 : 0;
+    default:
+      return 0;
+  }
+}
+
 // `found` is as find_variation left it.
 constexpr void find_nearly_linear(const Program& program, Behaviour* found) {
   if (!program.contains(Op::locate)) {
@@ -60,6 +92,10 @@ constexpr void find_nearly_linear(const Program& program, Behaviour* found) {
     const Variation variation = found[id].variation;
     found[id].nearly_linear = variation == Variation::linear || (variation == Variation::varying &&
                                                                  keeps_nearly_linear(program, program.code[id], found));
+    const int spacing = variation == Variation::linear    ? 1
+                        : variation == Variation::varying ? spacing_of(program, program.code[id], found)
+                                                          : 0;
+    found[id].spacing = static_cast<std::int8_t>(-widest_spacing <= spacing && spacing <= widest_spacing ? spacing : 0);
   }
 }
 

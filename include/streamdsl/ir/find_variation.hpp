@@ -17,7 +17,8 @@ struct Behaviour {
   // A block: instances may take it differently. A write: instances that will read the variable may be elsewhere.
   // Any other effect: some instances may be elsewhere.
   bool divergent = false;
-  bool nearly_linear = false;  // find_nearly_linear.hpp sets it.
+  bool nearly_linear = false;  // find_nearly_linear.hpp sets these two.
+  std::int8_t spacing = 0;     // What it rises by, negated if that is only a guess, or 0.
   int depth = 0;
 };
 

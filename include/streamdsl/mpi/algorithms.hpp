@@ -88,7 +88,8 @@ class Fold {
         // rows.
         OperatorInfo info = bound_->info();
         info.init = Scalar<T> || source_->launch().begin[0] == 0 ? info.init : nullptr;
-        reduce_on<needs_trial>(name_, source_->backend(), source_->launch(), info, &own_total_.emplace());
+        reduce_on<needs_trial>(name_, source_->backend(), source_->launch(), info,
+                               cpu::ReduceMethod<X, T, Operator>::run, &own_total_.emplace());
       }
     });
     agreement_.reach_sharing(own_total_ ? &*own_total_ : nullptr, sizeof(T));

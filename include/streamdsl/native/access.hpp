@@ -48,6 +48,8 @@ class Access {
   static constexpr Outside outside = unfolded == ir::no_id ? (is_scatter ? Outside::zero : Outside::clamp)
                                      : P::program.code[location.operands[last]].op == Op::wrap ? Outside::wrap
                                                                                                : Outside::mirror;
+  static constexpr int spacing = P::analysis.behaviours[instruction.operands[0]].spacing;
+  static constexpr int gap = spacing < 0 ? -spacing : spacing;
   using T = Stored<instruction.type>;
 
  public:
@@ -58,6 +60,13 @@ class Access {
       const Places places = locate_private(frame);
       return gather<Lane<T>>(places.base, places.offsets);
     } else if constexpr (variation == Variation::uniform) {
+      if constexpr (P::alone && last == 0 && !is_array(resource.role)) {
+        // One branch stands for the clamp and the stride.
+        const auto index = static_cast<std::uint32_t>(scalar_of<location.operands[0]>(frame));
+        if (__builtin_expect_with_probability(index < source(frame).dense, 1, 0.99)) {
+          return cpu::load<T>(base(frame) + index * element_step);
+        }
+      }
       const Places places = locate<last + 1>(frame);
       return !is_scatter || places.inside[0] != 0 ? cpu::load<T>(places.base) : T{};
     } else if constexpr (variation == Variation::linear || (unfolded != ir::no_id && !has_chosen_edges)) {
@@ -77,6 +86,13 @@ class Access {
         if (const std::int32_t first = first_of_run(frame); fits_row(frame, first) && lanes_agree<last>(frame)) {
           const Places row = locate<last, true>(frame);
           const Pack<T> values = load_pack<T, element_step>(row.base + first * element_step);
+          return is_scatter ? select<T>(row.inside, values, Pack<T>{}) : values;
+        }
+      }
+      if constexpr (gap > 1) {
+        if (const Mask indices = pack_of<location.operands[last]>(frame); is_spaced_run(frame, indices)) {
+          const Places row = locate<last>(frame);
+          const Pack<T> values = load_pack<T, gap * element_step>(row.base + indices[0] * element_step);
           return is_scatter ? select<T>(row.inside, values, Pack<T>{}) : values;
         }
       }
@@ -100,6 +116,14 @@ class Access {
         const std::int32_t first = first_of_run(frame);
         if (fits_row(frame, first) && all(writers(frame, row))) {
           store_pack<T, element_step>(row.base + first * element_step, values);
+          return;
+        }
+      }
+      if constexpr (gap > 1) {
+        const Places row = locate<last>(frame);
+        const Mask indices = pack_of<location.operands[last]>(frame);
+        if (is_spaced_run(frame, indices) && all(writers(frame, row))) {
+          store_pack<T, gap * element_step>(row.base + indices[0] * element_step, values);
           return;
         }
       }
@@ -163,6 +187,14 @@ class Access {
       const Mask indices = pack_of<location.operands[last]>(frame);
       return any(indices != count_from(indices[0])) ? -1 : indices[0];
     }
+  }
+
+  // Whether the lanes lie `gap` apart, within a row that has no gaps.
+  STREAMDSL_DETAIL_INLINE static bool is_spaced_run(Frame<P>& frame, Mask indices) {
+    const auto numbers = __builtin_bit_cast(Native<std::uint32_t>, indices);
+    const std::int64_t length = is_array(resource.role) ? extent<last>(frame) : std::int64_t{source(frame).dense};
+    const bool is_spaced = spacing > 0 || !any(numbers - numbers[0] != count_from(0U) * gap);
+    return __builtin_expect_with_probability(is_spaced && numbers[0] + gap * std::int64_t{lanes - 1} < length, 1, 0.99);
   }
 
   // Whether all lanes have the same indices on the first `Count` axes.

@@ -46,9 +46,15 @@ STREAMDSL_DETAIL_INLINE T update(std::byte* place, T value, T expected) {
   }
 }
 
-template <ir::Atomic kind, bool Contended, class T>
+template <ir::Atomic kind, bool Contended, class T, class Set = Intrinsics>
 Pack<T> update_lanes(std::byte* base, Offsets offsets, Pack<T> values, Pack<T> expected, Mask mask) {
   T old[lanes] = {};
+  // An atomic holds up all later loads, so the lanes' cache misses would come one after another.
+  if constexpr (Contended && requires { Set::claim_line(base); }) {
+    for (unsigned rest = Intrinsics::lane_bits(mask); rest != 0; rest &= rest - 1) {
+      Set::claim_line(base + lane_of<std::int64_t>(offsets, __builtin_ctz(rest)));
+    }
+  }
   for (unsigned rest = Intrinsics::lane_bits(mask); rest != 0; rest &= rest - 1) {
     const int lane = __builtin_ctz(rest);
     old[lane] = update<kind, Contended, T>(base + lane_of<std::int64_t>(offsets, lane), lane_of<T>(values, lane),

@@ -122,19 +122,23 @@ struct LoopHeader {
 };
 
 template <Id id, class P>
-STREAMDSL_DETAIL_INLINE bool run_loop(Frame<P>& frame) {
-  using Header = LoopHeader<P, id>;
+STREAMDSL_DETAIL_INLINE bool run_trip(Frame<P>& frame) {
   constexpr Id last = P::note(id).last;
   constexpr bool continues = P::program.contains(Op::loop_continue, id, last);
-  constexpr bool returns = P::program.contains(Op::early_return, id, last);
+  frame.continued = Mask{};
+  const bool reached_end = run_block<id + 1, last>(frame);
+  return continues ? any(frame.running |= frame.continued) : reached_end;
+}
+
+template <Id id, class P>
+STREAMDSL_DETAIL_INLINE bool run_loop(Frame<P>& frame) {
+  using Header = LoopHeader<P, id>;
+  constexpr bool returns = P::program.contains(Op::early_return, id, P::note(id).last);
   const Mask entered = frame.running;
   const Mask continued_outside = frame.continued;
-  for (Header::start(frame); Header::goes_on(frame); Header::step(frame)) {
-    frame.continued = Mask{};
-    const bool reached_end = run_block<id + 1, last>(frame);
-    if (continues ? !any(frame.running |= frame.continued) : !reached_end) {
-      break;
-    }
+  Header::start(frame);
+  while (Header::goes_on(frame) && run_trip<id>(frame)) {
+    Header::step(frame);
   }
   frame.continued = continued_outside;
   frame.running = returns ? entered & ~frame.returned : entered;

@@ -67,7 +67,10 @@ STREAMDSL_DETAIL_INLINE auto starting_value(Frame<P>& frame) {
   } else if constexpr (P::program.resources[instruction.resource].role == Role::output) {
     return Pack<T>{};
   } else {
-    __builtin_prefetch(host_pointer<void>(host_address(ElementField<P, id>::place(frame)) + tuning::prefetch_bytes));
+    // Narrower elements would ask for each line too often.
+    if constexpr (ElementField<P, id>::step * lanes >= tuning::least_prefetched_bytes) {
+      prefetch_beyond(ElementField<P, id>::place(frame));
+    }
     return load_pack<T, ElementField<P, id>::step>(ElementField<P, id>::place(frame));
   }
 }

@@ -44,7 +44,8 @@ struct Source {
   std::byte* data;
   std::int32_t extents[max_rank];
   std::int64_t steps[max_rank];  // In bytes.
-  std::uint32_t starts;          // How many places on the last axis a whole vector can be loaded from.
+  std::uint32_t dense;           // The extent of the last axis, or 0 if it has gaps.
+  std::uint32_t starts;          // How many places on it a whole vector can be loaded from.
 };
 
 STREAMDSL_DETAIL_INLINE std::uint32_t starts_in_row(std::int32_t extent) {

@@ -51,8 +51,12 @@ struct Halves {
 // Each lane is 0 or -1.
 using Mask = Native<std::int32_t>;
 
-// A two-byte float for each lane, side by side.
-using Shorts = typename VectorOf<std::uint16_t, 2 * lanes>::Type;
+// An 8- or 16-bit integer for each lane, side by side.
+template <class T>
+using Compact = typename VectorOf<T, lanes * sizeof(T)>::Type;
+
+// The bits of two-byte floats.
+using Shorts = Compact<std::uint16_t>;
 
 // The numbers are those of x86's instructions.
 enum class Rounding { down = 9, up = 10, toward_zero = 11 };

@@ -5,7 +5,7 @@
 
 #include "streamdsl/backend/launch.hpp"
 #include "streamdsl/ir/must_fit.hpp"
-#include "streamdsl/native/control.hpp"
+#include "streamdsl/native/abreast.hpp"
 #include "streamdsl/native/lockstep.hpp"
 #include "streamdsl/native/start.hpp"
 #include "streamdsl/native/without_subgroups.hpp"
@@ -52,23 +52,40 @@ STREAMDSL_DETAIL_INLINE auto make_homes([[maybe_unused]] Frame<P>& frame) {
   }
 }
 
+// Gives a frame the instances from `position` on, in a run of `count` whose first has the index `first`.
+template <class P>
+STREAMDSL_DETAIL_INLINE void move_to(Frame<P>& frame, std::int32_t first, std::int64_t position, std::int64_t count) {
+  frame.position = position;
+  frame.index[P::rank - 1] = static_cast<std::int32_t>(first + position);
+  frame.running = frame.active = P::alone ? splat(true) : first_lanes(static_cast<std::int32_t>(count - position));
+  frame.continued = frame.returned = Mask{};
+}
+
 template <class P>
 void run_row(const NativeCall& call) {
-  constexpr int axis = P::rank - 1;
   constexpr Id size = P::program.size;
-  const std::int32_t first = call.index[axis];
-  const std::int64_t count = call.counts[axis];
+  const std::int32_t first = call.index[P::rank - 1];
+  const std::int64_t count = call.counts[P::rank - 1];
   Frame<P> frame;
   start(frame, call);
   [[maybe_unused]] const auto homes = make_homes(frame);
   run_block<0, size, Phase::prologue>(frame);
-  for (std::int64_t position = 0; position < count; position += P::alone ? 1 : lanes) {
-    frame.position = position;
-    frame.index[axis] = static_cast<std::int32_t>(first + position);
-    frame.running = frame.active = P::alone ? splat(true) : first_lanes(static_cast<std::int32_t>(count - position));
-    frame.continued = frame.returned = Mask{};
-    run_block<0, size>(frame);
-    run_block<0, size, Phase::epilogue>(frame);
+  if constexpr (constexpr Id loop = loop_to_overlap<P>(); loop != ir::no_id) {
+    Frame<P> second;
+    start(second, call);
+    run_block<0, size, Phase::prologue>(second);
+    for (std::int64_t position = 0; position < count; position += 2 * lanes) {
+      move_to(frame, first, position, count);
+      const bool has_second = position + lanes < count;
+      move_to(second, first, has_second ? position + lanes : position, count);
+      run_abreast<loop>(frame, second, has_second);
+    }
+  } else {
+    for (std::int64_t position = 0; position < count; position += P::alone ? 1 : lanes) {
+      move_to(frame, first, position, count);
+      run_block<0, size>(frame);
+      run_block<0, size, Phase::epilogue>(frame);
+    }
   }
 }
 

@@ -1,7 +1,9 @@
 // Moves packs to and from memory laid out as on the host.
 #pragma once
 
+#include "streamdsl/backend/launch.hpp"
 #include "streamdsl/native/arithmetic.hpp"
+#include "streamdsl/runtime/cpu/tuning.hpp"
 
 STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
@@ -23,10 +25,19 @@ STREAMDSL_DETAIL_INLINE void store(std::byte* to, T value) {
   __builtin_memcpy(to, &value, sizeof value);
 }
 
-// A pack of a small type as it lies in memory.
+// The integer as which a small type moves.
 template <class T>
-using Compact =
-    typename VectorOf<std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>, lanes * sizeof(T)>::Type;
+using Moved =
+    std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, std::conditional_t<NarrowFloat<T>, std::uint16_t, T>>;
+
+// Asks for what a loop will read some trips after these bytes.
+template <std::uint64_t Bytes = 1>
+STREAMDSL_DETAIL_INLINE void prefetch_beyond(const std::byte* place) {
+#pragma GCC unroll 8
+  for (std::uint64_t offset = 0; offset < Bytes; offset += tuning::cache_line_bytes) {
+    __builtin_prefetch(host_pointer<void>(host_address(place) + tuning::prefetch_bytes + offset));
+  }
+}
 
 // Every other scalar. The second load starts one scalar early, so that it ends with the last one wanted.
 template <class T, std::size_t... I>
@@ -38,8 +49,9 @@ STREAMDSL_DETAIL_INLINE Native<T> load_alternate(const std::byte* from, std::ind
 // The lanes lie `Step` bytes apart.
 template <class T, std::int64_t Step>
 STREAMDSL_DETAIL_INLINE Pack<T> load_pack(const std::byte* from) {
-  if constexpr (NarrowFloat<T> && Step == 2) {
-    return spread(load<Shorts>(from));
+  if constexpr (Step == sizeof(T) && Step < 4) {
+    const Mask widened = spread<Moved<T>>(load<Compact<Moved<T>>>(from));
+    return std::is_same_v<T, bool> ? Mask(widened != 0) : widened;
   } else if constexpr (Step == 4 && sizeof(T) == 4) {
     return load<Native<T>>(from);
   } else if constexpr (Step == 8 && sizeof(T) == 8) {
@@ -48,9 +60,6 @@ STREAMDSL_DETAIL_INLINE Pack<T> load_pack(const std::byte* from) {
     return load_alternate<T>(from, Lanes{});
   } else if constexpr (Step == 16 && sizeof(T) == 8) {
     return {load_alternate<T>(from, HalfLanes{}), load_alternate<T>(from + 2 * vector_bytes, HalfLanes{})};
-  } else if constexpr (Step == sizeof(T) && std::is_integral_v<T>) {
-    const Mask widened = __builtin_convertvector(load<Compact<T>>(from), Mask);
-    return std::is_same_v<T, bool> ? Mask(widened != 0) : widened;
   } else if constexpr (std::is_integral_v<T> && sizeof(T) == 4) {
     // g++ 12 would piece integers together in memory, and stall on reading them back.
     return __builtin_bit_cast(Pack<T>, load_pack<float, Step>(from));
@@ -61,15 +70,13 @@ STREAMDSL_DETAIL_INLINE Pack<T> load_pack(const std::byte* from) {
 
 template <class T, std::int64_t Step>
 STREAMDSL_DETAIL_INLINE void store_pack(std::byte* to, const Pack<T>& pack) {
-  if constexpr (NarrowFloat<T> && Step == 2) {
-    store(to, squeeze(pack));
+  if constexpr (Step == sizeof(T) && Step < 4) {
+    store(to, squeeze<Moved<T>>(std::is_same_v<T, bool> ? pack & 1 : pack));
   } else if constexpr (Step == 4 && sizeof(T) == 4) {
     store(to, pack);
   } else if constexpr (Step == 8 && sizeof(T) == 8) {
     store(to, pack.low);
     store(to + vector_bytes, pack.high);
-  } else if constexpr (Step == sizeof(T) && std::is_integral_v<T>) {
-    store(to, __builtin_convertvector(std::is_same_v<T, bool> ? pack & 1 : pack, Compact<T>));
   } else {
     const Pack<T> copy = pack;  // Indexing by a variable keeps it in memory, which the original need not be.
     for (int lane = 0; lane < lanes; ++lane) {

@@ -30,10 +30,12 @@ STREAMDSL_DETAIL_INLINE void bind(Source& source, const NativeCall& call, std::s
     const bool empty = region.extents.product() == 0;
     const std::int64_t size = empty ? 0 : region.element_size;
     const auto extent = [&](int axis) { return static_cast<std::int32_t>(region.extents[axis]); };
+    const std::int32_t dense = !empty && region.strides[Rank - 1] == 1 ? extent(Rank - 1) : 0;
     source = {host_pointer<std::byte>(empty ? host_address(zeros) : region.address),
               {extent(0), extent(1), extent(2), extent(3)},
               {region.strides[0] * size, region.strides[1] * size, region.strides[2] * size, region.strides[3] * size},
-              !empty && region.strides[Rank - 1] == 1 ? starts_in_row(extent(Rank - 1)) : 0};
+              static_cast<std::uint32_t>(dense),
+              starts_in_row(dense)};
   }
 }
 

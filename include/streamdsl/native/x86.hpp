@@ -1,6 +1,8 @@
 // The intrinsics of SSE and AVX.
 #pragma once
 
+#include <cstddef>
+
 #include "streamdsl/native/isa.hpp"
 
 #if defined(__SSE2__)
@@ -24,6 +26,8 @@
 #define STREAMDSL_DETAIL_AVX_cvtps_ph(a, mode) __builtin_ia32_vcvtps2ph512_mask(a, mode, HalfRegister{}, -1)
 #define STREAMDSL_DETAIL_AVX_roundscale_ps(a, mode) __builtin_ia32_rndscaleps_mask(a, mode, a, -1, 4)
 #define STREAMDSL_DETAIL_AVX_roundscale_pd(a, mode) __builtin_ia32_rndscalepd_mask(a, mode, a, -1, 4)
+#define STREAMDSL_DETAIL_AVX_widen(kind, a) __builtin_ia32_pmov##kind##512_mask(a, Mask{}, -1)
+#define STREAMDSL_DETAIL_AVX_multiply(kind, a, b) __builtin_ia32_pmul##kind##512_mask(a, b, Native<long long>{}, -1)
 #endif
 #elif defined(__AVX2__)
 #if defined(__clang__)
@@ -39,6 +43,8 @@
 #define STREAMDSL_DETAIL_AVX_cvtps_ph __builtin_ia32_vcvtps2ph256
 #define STREAMDSL_DETAIL_AVX_round_ps __builtin_ia32_roundps256
 #define STREAMDSL_DETAIL_AVX_round_pd __builtin_ia32_roundpd256
+#define STREAMDSL_DETAIL_AVX_widen(kind, a) __builtin_ia32_pmov##kind##256(a)
+#define STREAMDSL_DETAIL_AVX_multiply(kind, a, b) __builtin_ia32_pmul##kind##256(a, b)
 #endif
 #elif defined(__SSE4_1__)
 #include <smmintrin.h>
@@ -81,23 +87,69 @@ struct Intrinsics {
   using HalfRegister = VectorOf<long long, 2 * lanes>::Type;
 #else
   using HalfRegister = VectorOf<short, 2 * lanes>::Type;
+  using Bytes = VectorOf<char, 16>::Type;
 #endif
 
-  // g++ 12 takes four instructions for the general form of each. With AVX-512 it even cancels one against the other.
-#if !defined(__clang__) && STREAMDSL_DETAIL_VECTOR_BYTES == 64
-  STREAMDSL_DETAIL_INLINE static Mask spread(Shorts a) {
-    return __builtin_ia32_pmovzxwd512_mask(__builtin_bit_cast(HalfRegister, a), Mask{}, -1);
+#if !defined(__clang__) && defined(__AVX2__)
+  // g++ 12 takes several instructions for the general form of these, and for bytes it goes lane by lane.
+  template <class T>
+  STREAMDSL_DETAIL_INLINE static Mask spread(Compact<T> a) {
+    if constexpr (sizeof(T) == 2) {
+      const auto shorts = __builtin_bit_cast(HalfRegister, a);
+      return T(-1) < 0 ? STREAMDSL_DETAIL_X86(widen)(sxwd, shorts) : STREAMDSL_DETAIL_X86(widen)(zxwd, shorts);
+    } else {
+#if STREAMDSL_DETAIL_VECTOR_BYTES == 64
+      const auto bytes = __builtin_bit_cast(Bytes, a);
+#else
+      const auto bytes = __builtin_bit_cast(Bytes, VectorOf<long long, 16>::Type{__builtin_bit_cast(long long, a), 0});
+#endif
+      return T(-1) < 0 ? STREAMDSL_DETAIL_X86(widen)(sxbd, bytes) : STREAMDSL_DETAIL_X86(widen)(zxbd, bytes);
+    }
   }
-  STREAMDSL_DETAIL_INLINE static Shorts squeeze(Mask a) {
-    return __builtin_bit_cast(Shorts, __builtin_ia32_pmovdw512_mask(a, HalfRegister{}, -1));
+
+  template <class T>
+  STREAMDSL_DETAIL_INLINE static Compact<T> squeeze(Mask a) {
+#if STREAMDSL_DETAIL_VECTOR_BYTES == 64
+    if constexpr (sizeof(T) == 2) {
+      return __builtin_bit_cast(Compact<T>, __builtin_ia32_pmovdw512_mask(a, HalfRegister{}, -1));
+    } else {
+      return __builtin_bit_cast(Compact<T>, __builtin_ia32_pmovdb512_mask(a, Bytes{}, -1));
+    }
+#else
+    // Each half of the register gathers its own bytes first.
+    constexpr long long wanted = sizeof(T) == 2 ? 0x0d0c090805040100 : 0x0c0804000c080400;
+    const auto gathered = __builtin_ia32_pshufb256(__builtin_bit_cast(Native<char>, a),
+                                                   __builtin_bit_cast(Native<char>, wanted + Native<long long>{}));
+    if constexpr (sizeof(T) == 2) {
+      const auto pairs = __builtin_bit_cast(Native<long long>, gathered);
+      return __builtin_bit_cast(Compact<T>, __builtin_shufflevector(pairs, pairs, 0, 2));
+    } else {
+      const Mask joined = __builtin_ia32_permvarsi256(__builtin_bit_cast(Mask, gathered), Mask{0, 4});
+      return __builtin_bit_cast(Compact<T>, __builtin_bit_cast(Native<long long>, joined)[0]);
+    }
+#endif
   }
-#elif !defined(__clang__) && defined(__AVX2__)
-  STREAMDSL_DETAIL_INLINE static Mask spread(Shorts a) {
-    return __builtin_ia32_pmovzxwd256(__builtin_bit_cast(HalfRegister, a));
+
+  // Each product takes two lanes, so the even lanes go apart from the odd ones.
+  template <class Vector>
+  STREAMDSL_DETAIL_INLINE static Vector multiply_high(Vector a, Vector b) {
+    using Pairs = Native<unsigned long long>;
+    const auto products = [](Pairs x, Pairs y) {
+      const auto left = __builtin_bit_cast(Mask, x);
+      const auto right = __builtin_bit_cast(Mask, y);
+      return __builtin_bit_cast(Pairs, __is_same(Vector, Mask) ? STREAMDSL_DETAIL_X86(multiply)(dq, left, right)
+                                                               : STREAMDSL_DETAIL_X86(multiply)(udq, left, right));
+    };
+    const auto x = __builtin_bit_cast(Pairs, a);
+    const auto y = __builtin_bit_cast(Pairs, b);
+    return __builtin_bit_cast(Vector, products(x, y) >> 32 | (products(x >> 32, y >> 32) & ~0xffffffffULL));
   }
-  STREAMDSL_DETAIL_INLINE static Shorts squeeze(Mask a) {
-    const auto twice = __builtin_bit_cast(Native<std::uint64_t>, __builtin_ia32_packusdw256(a, a));
-    return __builtin_bit_cast(Shorts, __builtin_shufflevector(twice, twice, 0, 2));
+#endif
+
+#if defined(__AVX2__)
+  // Compilers emit it only for a -march that names one processor. Those with AVX2 that lack it ignore it.
+  STREAMDSL_DETAIL_INLINE static void claim_line(const std::byte* place) {
+    __asm__("prefetchw %0" : : "m"(*place));
   }
 #endif
 

@@ -114,6 +114,11 @@ class RowFolder {
       if (copied != RowOperand::none) {
         return table(copied, scratch)[line];
       }
+      for (int number = 0; number < program_.parameters.size; ++number) {
+        if (const ir::Role role = program_.parameters[number].role; is_elementwise(role)) {
+          lines_.prefetch(streams_[number], block, role == ir::Role::input, line);
+        }
+      }
       std::byte* const elements = is_kept ? kept_line(line, scratch) : spare;
       run_line(step, block, line, lines_.length(block, line), elements, scratch);
       return elements;

@@ -118,6 +118,21 @@ class RowLines {
     }
   }
 
+  // Asks for one line's share of the memory of an output's block, or of an input's next. Rows that go abreast are
+  // otherwise fetched in bursts, while nothing is computed. g++ would drop a call that only prefetches.
+  STREAMDSL_DETAIL_INLINE void prefetch(const LinedStream& stream, const RowBlock& block, bool is_input,
+                                        std::int64_t line) const {
+    if (is_abreast_ && stream.step == stream.starts.element_size &&
+        spacing_in_line(stream, block) == length_ * stream.step) {
+      const std::int64_t share = block.rows * stream.step;
+      const std::uint64_t first =
+          host_address(start_of(stream, block)) + static_cast<std::uint64_t>(((is_input ? length_ : 0) + line) * share);
+      for (std::int64_t offset = 0; offset < share; offset += tuning::cache_line_bytes) {
+        __builtin_prefetch(host_pointer<void>(first + static_cast<std::uint64_t>(offset)), 0, 2);
+      }
+    }
+  }
+
   // Makes a line of the totals of a block's rows.
   void spread(std::byte* totals, std::int64_t size) const {
     if (!is_abreast_) {

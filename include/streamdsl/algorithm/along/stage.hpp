@@ -1,7 +1,7 @@
 // How a node hands its reduction to the planner. Binding only collects these stages, and the call runs them.
 #pragma once
 
-#include "streamdsl/algorithm/along/loops.hpp"
+#include "streamdsl/algorithm/common/fold_line.hpp"
 #include "streamdsl/expr/call.hpp"
 
 namespace streamdsl::detail {

@@ -44,6 +44,7 @@ class Reader {
   [[nodiscard]] std::int64_t count() const { return count_; }
   [[nodiscard]] std::int64_t element_size() const { return size_; }
   [[nodiscard]] std::int64_t scratch_bytes() const { return runner_.scratch_bytes(); }
+  [[nodiscard]] const Runner& runner() const { return runner_; }
   [[nodiscard]] bool is_worth_threads() const { return runner_.is_worth_threads(); }
 
   // The source's own elements, if they lie side by side and need no work. A bool's byte must first become 0 or 1.
@@ -59,6 +60,11 @@ class Reader {
   const std::byte* read(std::int64_t first, std::int64_t count, std::byte* scratch, std::byte* block) const {
     const bool has_room = first + count + overrun <= count_;
     return in_place_ != nullptr && has_room ? in_place_ + first * size_ : evaluate(first, count, scratch, block);
+  }
+
+  // Likewise for code that reads no more than `count`.
+  const std::byte* read_exactly(std::int64_t first, std::int64_t count, std::byte* scratch, std::byte* block) const {
+    return in_place_ != nullptr ? in_place_ + first * size_ : evaluate(first, count, scratch, block);
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "streamdsl/algorithm/extremes/loops.hpp"
 #include "streamdsl/algorithm/reduce/reduce.hpp"
 #include "streamdsl/lang/maths/basic.hpp"
 
@@ -74,6 +75,23 @@ struct Entries : Expression<Entry, Source::rank> {
 
   void for_each_operand(const auto& visit) const { visit(source); }
 };
+
+namespace cpu {
+// `values` is the kernel of the entries' source, whose parameters are the first of theirs.
+void find_winner(const Launch& entries, const KernelInfo& values, BestStanding best_of, void* entry);
+
+inline namespace STREAMDSL_DETAIL_ISA {
+
+template <Node Source, bool Greatest, Storable Entry, class Lesser>
+struct ReduceMethod<Entries<Source, Greatest, Entry>, Entry, Lesser> {
+  static void run(Backend& /*backend*/, const Launch& entries, const OperatorInfo& /*lesser*/, Answer entry) {
+    using T = Promoted<Lowered<Source>>;
+    find_winner(entries, expression_kernel<T, Source::rank, Source>, &best_standing<T, Greatest>, entry.to);
+  }
+};
+
+}  // namespace STREAMDSL_DETAIL_ISA
+}  // namespace cpu
 
 // The number of elements, which must not be 0.
 template <Lazy X>
@@ -169,3 +187,7 @@ X argmax(const X& x, std::int64_t /*axis*/) {
 }
 
 }  // namespace streamdsl
+
+#if STREAMDSL_DETAIL_HAS_RUNTIME
+#include "streamdsl/algorithm/extremes/cpu.hpp"
+#endif

@@ -8,8 +8,9 @@
 
 namespace streamdsl::detail::cpu {
 namespace tuning {
-inline constexpr int histogram_copies = 8;  // Of each count, so that equal neighbours do not wait for each other.
-inline constexpr std::int64_t copied_bins = 1024;   // With more bins, the copies would crowd the cache.
+inline constexpr int histogram_copies = 4;  // Of each count, so that equal neighbours do not wait for each other.
+inline constexpr std::int64_t copied_bins = 1024;                // With more bins, the copies would crowd the cache.
+inline constexpr std::int64_t copy_spacing = copied_bins + 264;  // The copies then use different sets of the cache.
 inline constexpr std::int64_t histogram_run = 256;  // This many indices are counted at once if all are equal.
 }  // namespace tuning
 
@@ -17,12 +18,12 @@ inline constexpr std::int64_t histogram_run = 256;  // This many indices are cou
 struct CountTable {
   std::uint64_t* counts;
   std::uint32_t bins;
-  std::size_t copies;  // Of each count, side by side.
+  std::size_t copies;  // Of the table.
 
   // An index that is dropped adds zero to bin 0: a branch could be mispredicted.
   void add(std::uint32_t index, std::size_t copy, std::uint64_t amount) const {
     const std::uint64_t inside = 0 - std::uint64_t{index < bins};
-    counts[(index & inside) * copies + copy] += amount & inside;
+    counts[copy * tuning::copy_spacing + (index & inside)] += amount & inside;
   }
 };
 
@@ -30,23 +31,24 @@ struct CountTable {
 template <std::size_t Copies>
 void count_run(const CountTable table, const std::uint32_t* indices) {
   std::uint32_t differing = 0;
-  std::uint32_t outside = 0;
+  std::uint32_t highest = 0;
   for (std::size_t item = 0; item < tuning::histogram_run; ++item) {
     differing |= indices[item] ^ indices[0];
-    outside |= std::uint32_t{indices[item] >= table.bins};
+    highest = indices[item] > highest ? indices[item] : highest;
   }
   if (differing == 0) {
     table.add(indices[0], 0, tuning::histogram_run);
-  } else if (outside != 0) {
+  } else if (highest >= table.bins) {
     for (std::size_t item = 0; item < tuning::histogram_run; ++item) {
       table.add(indices[item], item % Copies, 1);
     }
   } else {
-    for (std::size_t item = 0; item < tuning::histogram_run; item += Copies) {
+    constexpr std::size_t batch = 8;
+    for (std::size_t item = 0; item < tuning::histogram_run; item += batch) {
       __builtin_prefetch(host_pointer<void>(host_address(indices + item) + tuning::prefetch_bytes));
 #pragma GCC unroll 8
-      for (std::size_t copy = 0; copy < Copies; ++copy) {
-        ++(table.counts + copy)[indices[item + copy] * Copies];
+      for (std::size_t each = 0; each < batch; ++each) {
+        ++table.counts[each % Copies * tuning::copy_spacing + indices[item + each]];
       }
     }
   }
@@ -93,7 +95,9 @@ class Histogram {
   }
 
   void count_part(std::int64_t part, std::byte* scratch) const {
-    std::memset(table_of(part), 0, static_cast<std::size_t>(bins_ * copies_ * count_size));
+    for (std::int64_t copy = 0; copy < copies_; ++copy) {
+      std::memset(table_of(part) + copy * tuning::copy_spacing, 0, static_cast<std::size_t>(bins_ * count_size));
+    }
     const CountTable table{table_of(part), static_cast<std::uint32_t>(least(bins_, max_extent + 1)),
                            static_cast<std::size_t>(copies_)};
     const std::int64_t share = divide_up(reader_.count(), parts_);
@@ -110,10 +114,10 @@ class Histogram {
       std::memset(counts_ + first, 0, static_cast<std::size_t>((last - first) * count_size));
     }
     for (std::int64_t part = 0; part < own_tables_; ++part) {
-      for (std::int64_t copy = 0, copies = copies_; copy < copies; ++copy) {
-        const std::uint64_t* const table = table_of(part) + copy;
+      for (std::int64_t copy = 0; copy < copies_; ++copy) {
+        const std::uint64_t* const table = table_of(part) + copy * tuning::copy_spacing;
         for (std::int64_t bin = first; bin < last; ++bin) {
-          counts_[bin] += table[bin * copies];
+          counts_[bin] += table[bin];
         }
       }
     }
@@ -128,7 +132,7 @@ class Histogram {
                              : 1;
   std::int64_t parts_ = most(1, least(threads_for(reader_.count()), reader_.count() / bins_));
   std::int64_t own_tables_ = copies_ == 1 ? parts_ - 1 : parts_;
-  std::int64_t table_bytes_ = aligned(bins_ * copies_ * count_size);
+  std::int64_t table_bytes_ = aligned(((copies_ - 1) * tuning::copy_spacing + bins_) * count_size);
   std::shared_ptr<Buffer> tables_;
 };
 

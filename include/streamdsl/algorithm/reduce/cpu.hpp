@@ -2,17 +2,19 @@
 #pragma once
 
 #include "streamdsl/algorithm/common/cpu_reader.hpp"
+#include "streamdsl/algorithm/reduce/loops.hpp"
 
 namespace streamdsl::detail::cpu {
 namespace tuning {
-inline constexpr std::int64_t fold_tile = 1 << 18;  // The elements behind one partial result.
+inline constexpr std::int64_t fold_tile = 1 << 16;  // The elements behind one partial result.
 inline constexpr std::int64_t fold_block_bytes = 8192;
 }  // namespace tuning
 
 // The source is evaluated a block at a time into the L1 cache, and the operator's native code folds it from there.
 class Reducer {
  public:
-  STREAMDSL_DETAIL_COLD Reducer(const Launch& source, const OperatorInfo& op) : reader_(source), op_(op) {}
+  STREAMDSL_DETAIL_COLD Reducer(const Launch& source, const OperatorInfo& op, const ReduceLoops& loops)
+      : reader_(source), op_(op), loops_(loops) {}
 
   STREAMDSL_DETAIL_COLD void reduce(void* result) const {
     const std::int64_t count = reader_.count();
@@ -38,17 +40,30 @@ class Reducer {
     copy_bytes(total, elements, size_);
   }
 
-  // Whole blocks of a commuting operator gather lane by lane. Any other block is folded by itself.
+  void fold_block(std::byte* total, std::int64_t first, std::int64_t count, std::byte* scratch,
+                  std::byte* block) const {
+    if (loops_.fold_source != nullptr && count == block_ && reader_.runner().is_one_piece()) {
+      loops_.fold_source(op_, reader_.runner().call_for(first, count, scratch), total);
+    } else {
+      loops_.fold_line(op_, reader_.read_exactly(first, count, scratch, block), count, total);
+    }
+  }
+
+  // Each block is folded by itself. But with no loop for that, whole blocks of a commuting operator gather lane by
+  // lane.
   STREAMDSL_DETAIL_COLD void fold_tile(void* total, std::int64_t first, std::int64_t last, std::byte* scratch) const {
     std::byte* const block = scratch + reader_.scratch_bytes();
     std::byte* const running = block + block_bytes_;
     std::byte* const totals = running + block_bytes_;
     std::int64_t total_count = 0;
-    if (op_.commutes() && last - first >= block_) {
+    if (loops_.fold_line != nullptr) {
+      for (; first < last; first += block_) {
+        fold_block(totals + size_ * total_count++, first, least(block_, last - first), scratch, block);
+      }
+    } else if (op_.commutes() && last - first >= block_) {
       reader_.evaluate(first, block_, scratch, running);
       for (first += block_; last - first >= block_; first += block_) {
-        const std::byte* const next = reader_.in_place() != nullptr ? reader_.in_place() + first * size_
-                                                                    : reader_.evaluate(first, block_, scratch, block);
+        const std::byte* const next = reader_.read_exactly(first, block_, scratch, block);
         run_packed(op_.kernel->run_native, op_, block_, running, running, next);
       }
       fold_to(totals + size_ * total_count++, running, block_);
@@ -62,13 +77,16 @@ class Reducer {
 
   Reader reader_;
   const OperatorInfo& op_;
+  ReduceLoops loops_;
   std::int64_t size_ = op_.element_size();
-  std::int64_t block_ = elements_in((op_.commutes() ? 1 : 2) * tuning::fold_block_bytes, size_);
+  std::int64_t block_ =
+      elements_in((op_.commutes() && loops_.fold_line == nullptr ? 1 : 2) * tuning::fold_block_bytes, size_);
   std::int64_t block_bytes_ = room_for(block_, size_);
 };
 
-STREAMDSL_DETAIL_ENTRY void reduce(Backend& /*backend*/, const Launch& source, const OperatorInfo& op, Answer total) {
-  Reducer(source, op).reduce(total.to);
+STREAMDSL_DETAIL_ENTRY void reduce_with(const ReduceLoops& loops, const Launch& source, const OperatorInfo& op,
+                                        void* total) {
+  Reducer(source, op, loops).reduce(total);
 }
 
 }  // namespace streamdsl::detail::cpu

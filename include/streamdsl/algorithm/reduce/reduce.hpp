@@ -3,13 +3,28 @@
 
 #include "streamdsl/algorithm/common/operator.hpp"
 #include "streamdsl/algorithm/common/source.hpp"
+#include "streamdsl/algorithm/reduce/loops.hpp"
 #include "streamdsl/algorithm/trial/trial.hpp"
 #include "streamdsl/lang/zip.hpp"
 
 namespace streamdsl {
 namespace detail {
 namespace cpu {
-void reduce(Backend& backend, const Launch& source, const OperatorInfo& op, Answer total);
+using Reduce = void (*)(Backend& backend, const Launch& source, const OperatorInfo& op, Answer total);
+
+void reduce_with(const ReduceLoops& loops, const Launch& source, const OperatorInfo& op, void* total);
+
+inline namespace STREAMDSL_DETAIL_ISA {
+
+// The method for the elements of X. A node that knows a quicker way may specialise it.
+template <class X, Storable T, class Operator>
+struct ReduceMethod {
+  static void run(Backend& /*backend*/, const Launch& source, const OperatorInfo& op, Answer total) {
+    reduce_with(reduce_loops<T, Operator, expression_kernel<T, rank_of<X>, NodeOf<X>>>(), source, op, total.to);
+  }
+};
+
+}  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace cpu
 
 namespace vulkan {
@@ -19,11 +34,11 @@ void reduce(Runtime& runtime, const Launch& source, const OperatorInfo& op, Answ
 // Folds the elements, of which there are some. The initial value is only for the trial.
 template <bool NeedsTrial>
 STREAMDSL_DETAIL_COLD void reduce_on(const char* name, Backend& backend, const Launch& source, const OperatorInfo& op,
-                                     void* total) {
+                                     cpu::Reduce on_cpu, void* total) {
   const OperatorInfo bare{op.kernel, op.run_on_pairs, op.arguments};
-  run_fold<NeedsTrial>(
-      backend, {"reduce", cpu::reduce, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce), source, bare, Answer{total}},
-      {name, source, op, source.extents});
+  run_fold<NeedsTrial>(backend,
+                       {"reduce", on_cpu, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce), source, bare, Answer{total}},
+                       {name, source, op, source.extents});
 }
 
 // How an X, or whatever is computed from it, folds to a host value. A layer with streams of its own may specialise it.
@@ -39,7 +54,8 @@ struct Reduction {
     const OperatorInfo info = bound.info();
     BoundSource<Elements, T> source(name, elements);
     if (source.size() != 0) {
-      reduce_on<BoundOperator<T, Operator>::needs_trial>(name, source.backend(), source.launch(), info, &result);
+      reduce_on<BoundOperator<T, Operator>::needs_trial>(name, source.backend(), source.launch(), info,
+                                                         cpu::ReduceMethod<Elements, T, Operator>::run, &result);
     }
     if constexpr (InitialValue<Init>) {
       if (source.size() == 0) {

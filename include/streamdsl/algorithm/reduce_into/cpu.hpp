@@ -7,13 +7,13 @@
 
 namespace streamdsl::detail::cpu {
 namespace tuning {
-inline constexpr std::int64_t segment_elements = 8192;  // In a segment of short rows, which is read at once.
+inline constexpr std::int64_t segment_elements = 4096;  // In a segment of short rows, which is read at once.
 inline constexpr std::int64_t segment_rows = 256;       // Rounding errors grow with the rows that add up in turn.
 inline constexpr std::int64_t long_row = 512;           // Longer rows are read one at a time.
 inline constexpr std::int64_t vector_run = 32;          // Fewer elements do not pay for a call of vector code.
 }  // namespace tuning
 
-// Single elements fold in a tree, so their segments can be long without losing accuracy.
+// Single elements fold in many chains or in a tree, so their segments can be long without losing accuracy.
 inline AxisFold plan_fold(const Axes& extents, int axis, std::int64_t factor) {
   const std::int64_t width = most(1, row_width(extents, axis));
   const std::int64_t length = width == 1 ? tuning::segment_elements
@@ -102,6 +102,10 @@ class AxisFolder {
 
   void fold_segment(const std::byte* elements, std::int64_t rows, std::byte* out, std::byte* scratch) const {
     std::byte* const partial = scratch + partial_offset_;
+    if (width_ == 1 && loops_.fold_line != nullptr) {
+      loops_.fold_line(op_, elements, rows, out);
+      return;
+    }
     if (width_ >= tuning::vector_run) {
       const std::byte* folded = elements;
       for (std::int64_t row = 1; row < rows; ++row) {
@@ -159,10 +163,10 @@ STREAMDSL_DETAIL_ENTRY void reduce_blocks_with(const AxisLoops& loops, Backend& 
                  });
 }
 
-STREAMDSL_DETAIL_ENTRY void reduce_to_one(Backend& /*backend*/, const Launch& source, const OperatorInfo& op,
-                                          const Written& out) {
+STREAMDSL_DETAIL_ENTRY void reduce_to_one_with(FoldLine fold_line, const Launch& source, const OperatorInfo& op,
+                                               const Written& out) {
   void* const total = host_pointer<void>(out.region.address);
-  Reducer(source, op).reduce(total);
+  Reducer(source, op, {fold_line, nullptr}).reduce(total);
   if (op.init != nullptr) {
     combine_one(op, total, op.init, total);
   }

@@ -1,8 +1,8 @@
 // The loops of a reduction along an axis that have the operator inlined.
 #pragma once
 
+#include "streamdsl/algorithm/common/fold_line.hpp"
 #include "streamdsl/backend/primitive.hpp"
-#include "streamdsl/native/inline_operator.hpp"
 
 STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
@@ -18,6 +18,7 @@ struct Segments {
 struct AxisLoops {
   void (*fold_serially)(const OperatorInfo& op, const Segments& segments, std::byte* out);
   CombineEach combine_each;
+  FoldLine fold_line;  // It may be null.
 };
 
 void reduce_blocks_with(const AxisLoops& loops, Backend& backend, const Launch& source, const OperatorInfo& op,
@@ -52,10 +53,12 @@ void fold_serially(const OperatorInfo& op, const Segments& segments, std::byte* 
   }
 }
 
-template <Storable T, const ir::Program* Code>
+template <Storable T, class Operator>
 void reduce_blocks(Backend& backend, const Launch& source, const OperatorInfo& op, const Written& out,
                    const KernelInfo* copy) {
-  reduce_blocks_with({&fold_serially<T, Code>, &combine_each<T, Code>}, backend, source, op, out, copy);
+  constexpr const ir::Program* code = BoundOperator<T, Operator>::code;
+  reduce_blocks_with({&fold_serially<T, code>, &combine_each<T, code>, line_folder<T, Operator>()}, backend, source, op,
+                     out, copy);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA

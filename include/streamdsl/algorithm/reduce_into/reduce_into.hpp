@@ -9,7 +9,16 @@
 namespace streamdsl {
 namespace detail {
 namespace cpu {
-void reduce_to_one(Backend& backend, const Launch& source, const OperatorInfo& op, const Written& out);
+void reduce_to_one_with(FoldLine fold_line, const Launch& source, const OperatorInfo& op, const Written& out);
+
+inline namespace STREAMDSL_DETAIL_ISA {
+
+template <Storable T, class Operator>
+void reduce_to_one(Backend& /*backend*/, const Launch& source, const OperatorInfo& op, const Written& out) {
+  reduce_to_one_with(line_folder<T, Operator>(), source, op, out);
+}
+
+}  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace cpu
 
 namespace vulkan {
@@ -22,26 +31,30 @@ void check_blocks(const Axes& out, const Axes& in);
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
-template <bool NeedsTrial>
+template <Storable Total, class Operator>
 void fold_to_one(const char* name, Backend& backend, const Launch& source, const OperatorInfo& op,
                  const Window& total) {
-  run_fold<NeedsTrial>(
-      backend, {"reduce", cpu::reduce_to_one, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_to_one), source, op, total},
+  run_fold<BoundOperator<Total, Operator>::needs_trial>(
+      backend,
+      {"reduce", cpu::reduce_to_one<Total, Operator>, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_to_one), source, op,
+       total},
       {name, source, op, source.extents});
 }
 
 // The totals lie side by side, and have the source's rank.
-template <Storable Total, int N, const ir::Program* Code, bool NeedsTrial>
+template <Storable Total, int N, class Operator>
 void fold_blocks(const char* name, Backend& backend, const Launch& source, const OperatorInfo& op,
                  const Window& totals) {
+  using Bound = BoundOperator<Total, Operator>;
   if (totals.region.size() == 1) {
-    fold_to_one<NeedsTrial>(name, backend, source, op, totals);
+    fold_to_one<Total, Operator>(name, backend, source, op, totals);
     return;
   }
-  run_fold<NeedsTrial>(backend,
-                       {"fold_axis", cpu::reduce_blocks<Total, Code>,
-                        STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_blocks), source, op, totals, &copy_kernel<Total, N>},
-                       {name, source, op, source.extents, totals.region.extents});
+  run_fold<Bound::needs_trial>(
+      backend,
+      {"fold_axis", cpu::reduce_blocks<Total, Operator>, STREAMDSL_DETAIL_GPU_METHOD(vulkan::reduce_blocks), source, op,
+       totals, &copy_kernel<Total, N>},
+      {name, source, op, source.extents, totals.region.extents});
 }
 
 template <Storable T, int N, Lazy X, class Init, class Operator>
@@ -66,10 +79,10 @@ void reduce_into(const Window& out, const X& x, const Init& init, const Operator
   fold_onto<T, N>(name, out, [&](const Window& totals) {
     if constexpr (rank_of<X> == N) {
       const DenseOutput<Total, N> dense(totals);
-      fold_blocks<Total, N, Bound::code, Bound::needs_trial>(name, source.backend(), launch, info, dense.window());
+      fold_blocks<Total, N, Operator>(name, source.backend(), launch, info, dense.window());
       dense.finish();
     } else {
-      fold_to_one<Bound::needs_trial>(name, source.backend(), launch, info, totals);
+      fold_to_one<Total, Operator>(name, source.backend(), launch, info, totals);
     }
   });
 }

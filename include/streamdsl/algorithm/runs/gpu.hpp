@@ -20,7 +20,7 @@ class Runs {
     Scanner(runtime, add).scan({nullptr, marks_.counts->address(), marks_.tiles + 1, splits_->address(), false, false});
     std::uint32_t marks = 0;
     runtime.download(*splits_, 4 * word(marks_.tiles), &marks, sizeof marks);
-    count_ = marks - 1;
+    count_ = most(marks, 2) - 1;  // There is a run, even under a driver that only compiles.
   }
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD Window copy_heads() const {

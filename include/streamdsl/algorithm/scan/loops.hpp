@@ -57,7 +57,7 @@ void scan_tile(const OperatorInfo& op, const std::byte* elements, std::byte* loc
       store_pack<T, size>(local + offset, combine(before, within));
       within = last_lane(within, Lanes{});
       for (offset += vector_bytes; offset < stop; offset += vector_bytes) {
-        __builtin_prefetch(host_pointer<void>(host_address(elements + offset) + tuning::prefetch_bytes));
+        prefetch_beyond(elements + offset);
         __builtin_prefetch(out + offset, 1);
         scanned = scan_lanes<1>(combine, load_pack<T, size>(elements + offset), Lanes{});
         store_pack<T, size>(local + offset, combine(before, combine(within, scanned)));

@@ -10,6 +10,7 @@ namespace streamdsl::detail::cpu {
 namespace tuning {
 inline constexpr std::int64_t cached_scatter_bytes = 1 << 20;  // A larger output is prefetched,
 inline constexpr std::int64_t scatter_lookahead = 32;          // this many elements ahead.
+inline constexpr int batched_scatter_cost = 2;
 }  // namespace tuning
 
 using ScatterLoop = void (*)(const std::uint32_t* indices, const std::byte* values, std::int64_t count,
@@ -30,7 +31,24 @@ void scatter_block(const std::uint32_t* indices, const std::byte* operands, std:
   const std::int64_t stride = out.strides[0];
   const bool cached = out.span() * out.element_size <= tuning::cached_scatter_bytes;
   const std::int64_t prefetched = cached ? 0 : count - tuning::scatter_lookahead;
-  for (std::int64_t item = 0; item < count; ++item) {
+  std::int64_t item = 0;
+  // An update may wait until the places of those before it are known, so a few places are worked out ahead.
+  if constexpr (Scalar<T> && ir::profile_of(*Code).cost <= tuning::batched_scatter_cost) {
+    constexpr int batch = 8;
+    T dropped{};
+    for (; cached && item + batch <= count; item += batch) {
+      T* places[batch];
+#pragma GCC unroll 8
+      for (int each = 0; each < batch; ++each) {
+        places[each] = indices[item + each] < extent ? elements + indices[item + each] * stride : &dropped;
+      }
+#pragma GCC unroll 8
+      for (int each = 0; each < batch; ++each) {
+        combine(*places[each], *places[each], values[item + each]);
+      }
+    }
+  }
+  for (; item < count; ++item) {
     if (item < prefetched) {
       __builtin_prefetch(elements + least(indices[item + tuning::scatter_lookahead], extent - 1) * stride, 1);
     }

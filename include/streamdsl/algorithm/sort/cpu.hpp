@@ -31,7 +31,8 @@ struct SortRange {
 
   // Buckets too large for one thread are split by all of them in turn. The threads then share out the rest.
   void sort_in_parallel() const {
-    const std::int64_t parts = threads_for(items.count);
+    const std::int64_t thin_parts = threads_for(items.count * tuning::sort_weight);
+    const std::int64_t parts = thin_parts >= tuning::least_thin_parts ? thin_parts : threads_for(items.count);
     if (parts == 1) {
       sort();
       return;

@@ -15,6 +15,8 @@ inline constexpr std::int64_t insertion_count = 32;         // Up to here, inser
 inline constexpr std::int64_t cached_sort_bytes = 1 << 20;  // Up to here, a sort starts from the lowest digit,
 inline constexpr int cached_sort_digits = 4;                // if no more than this many differ.
 inline constexpr std::int64_t bucket_line_bytes = 128;      // What a bucket gathers before it writes to memory.
+inline constexpr std::int64_t sort_weight = 8;       // A key is the work of this many elements of another algorithm.
+inline constexpr std::int64_t least_thin_parts = 4;  // Fewer threads do not repay the cost of small buckets.
 }  // namespace tuning
 
 inline constexpr int bucket_count = 1 << tuning::digit_bits;

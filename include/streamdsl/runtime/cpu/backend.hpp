@@ -146,7 +146,7 @@ class CpuBackend final : public Backend {
 
    private:
     HeapBuffer(const std::shared_ptr<Backend>& owner, Heap& heap, std::uint64_t bytes, Heap::Block block)
-        : Buffer(owner, owner->buffers, host_address(block.data), bytes), heap_(heap), block_(block) {}
+        : Buffer(owner, owner->buffers, block.address, bytes), heap_(heap), block_(block) {}
 
     Heap& heap_;
     Heap::Block block_;

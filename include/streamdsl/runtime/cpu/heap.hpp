@@ -16,6 +16,7 @@ class Heap {
   struct Block {
     void* data = nullptr;
     std::uint64_t bytes = 0;
+    std::uint64_t address = 0;  // Of the bytes that were asked for.
   };
 
   Heap() = default;
@@ -25,23 +26,14 @@ class Heap {
 
   [[nodiscard]] std::mutex& mutex() { return mutex_; }
 
+  // A load waits for an earlier store to the same place in another page, and a stencil's would all do so if its streams
+  // started alike. So large blocks take turns among eight places in a page.
   STREAMDSL_DETAIL_COLD Block acquire(std::uint64_t bytes) {
-    const std::uint64_t alignment = bytes < tuning::huge_page_bytes ? buffer_alignment : tuning::huge_page_bytes;
-    Block block{nullptr, bytes == 0 ? alignment : (bytes + alignment - 1) / alignment * alignment};
-    if (alignment == tuning::huge_page_bytes && reuse(block)) {
-      return block;
-    }
-    // The system may promise more than it has, and end the program when the pages are touched.
-    if (block.bytes <= physical_bytes_) {
-      block.data = allocate(alignment, block.bytes);
-    }
-    if (block.data == nullptr) {
-      fail(ErrorCode::out_of_memory,
-           {"Stream: the CPU cannot allocate ", bytes, " bytes; free other streams, or work in pieces"});
-    }
-    if (alignment == tuning::huge_page_bytes) {
-      ask_for_huge_pages(block.data, block.bytes);
-    }
+    constexpr std::uint64_t page = 4096;
+    const bool is_large = bytes >= tuning::staggered_bytes && bytes <= physical_bytes_;
+    Block block = take(bytes, is_large ? page : 0);
+    block.address = reinterpret_cast<std::uintptr_t>(block.data);
+    block.address += is_large ? (turn_++ * (3 * page / 8) - block.address) % page : 0;
     return block;
   }
 
@@ -58,6 +50,26 @@ class Heap {
   }
 
  private:
+  STREAMDSL_DETAIL_COLD Block take(std::uint64_t bytes, std::uint64_t spare) {
+    const std::uint64_t alignment = bytes < tuning::huge_page_bytes ? buffer_alignment : tuning::huge_page_bytes;
+    Block block{nullptr, bytes == 0 ? alignment : (bytes + spare + alignment - 1) / alignment * alignment};
+    if (alignment == tuning::huge_page_bytes && reuse(block)) {
+      return block;
+    }
+    // The system may promise more than it has, and end the program when the pages are touched.
+    if (block.bytes <= physical_bytes_) {
+      block.data = allocate(alignment, block.bytes);
+    }
+    if (block.data == nullptr) {
+      fail(ErrorCode::out_of_memory,
+           {"Stream: the CPU cannot allocate ", bytes, " bytes; free other streams, or work in pieces"});
+    }
+    if (alignment == tuning::huge_page_bytes) {
+      ask_for_huge_pages(block.data, (bytes + alignment - 1) / alignment * alignment);
+    }
+    return block;
+  }
+
   // It gives up the cached blocks before it fails.
   void* allocate(std::uint64_t alignment, std::uint64_t bytes) {
     void* data = allocate_aligned(alignment, bytes);
@@ -100,6 +112,7 @@ class Heap {
   std::mutex mutex_;
   Block cached_[tuning::cached_blocks];
   int oldest_ = 0;
+  std::atomic<std::uint64_t> turn_{0};
   std::atomic<bool> is_short_{false};  // From a refusal to the next large block. What is freed meanwhile is not kept.
 };
 

@@ -12,6 +12,7 @@
 #include "streamdsl/backend/region.hpp"
 #include "streamdsl/core/error.hpp"
 #include "streamdsl/platform/process.hpp"
+#include "streamdsl/runtime/cpu/crowding.hpp"
 #include "streamdsl/runtime/cpu/tuning.hpp"
 
 namespace streamdsl::detail::cpu {
@@ -68,25 +69,40 @@ using Task = void (*)(const void* work, std::int64_t first, std::int64_t last, s
 STREAMDSL_DETAIL_COLD inline void run_tasks(const Schedule& schedule, Task task, const void* work) {
   const std::int64_t threads =
       schedule.parallel ? least(thread_count(), divide_up(schedule.count, schedule.granularity)) : 1;
-  const std::int64_t share = aligned(schedule.scratch_bytes);
+  const std::int64_t share = aligned(schedule.scratch_bytes + std::int64_t{sizeof(double)});
   const Scratch scratch(most(threads, 1) * share);
   if (threads <= 1) {
     task(work, 0, schedule.count, scratch.data());
     return;
   }
 #ifdef _OPENMP
-  const std::int64_t tasks = threads * (schedule.uneven ? tuning::tasks_per_thread : 1);
+  const int offered = crowding.threads_among(thread_count());
+  const std::int64_t tasks = least(threads, offered) * (schedule.uneven ? tuning::tasks_per_thread : 1);
   const std::int64_t length = divide_up(schedule.count, tasks * schedule.granularity) * schedule.granularity;
+  const auto busy_time_of = [&](std::int64_t thread) -> double& {
+    return reinterpret_cast<double*>(scratch.data() + (thread + 1) * share)[-1];
+  };
   std::atomic<std::int64_t> drawn{0};
-#pragma omp parallel
+  std::int64_t workers = 0;
+  const double start = omp_get_wtime();
+#pragma omp parallel num_threads(offered)
   {
     // A thread's first task is always the same one, so it finds its own pages and cache again.
     const std::int64_t self = omp_get_thread_num();
     const std::int64_t team = least(threads, omp_get_num_threads());
-    for (std::int64_t first = self * length; self < team && first < schedule.count; first = (team + drawn++) * length) {
-      task(work, first, least(first + length, schedule.count), scratch.data() + self * share);
+    if (self < team) {
+      const double began = omp_get_wtime();
+      for (std::int64_t first = self * length; first < schedule.count;
+           first = tasks <= team ? schedule.count : (team + drawn++) * length) {
+        task(work, first, least(first + length, schedule.count), scratch.data() + self * share);
+      }
+      busy_time_of(self) = omp_get_wtime() - began;
+    }
+    if (self == 0) {
+      workers = team;
     }
   }
+  crowding.note(start, omp_get_wtime(), workers, busy_time_of);
 #endif
 }
 

@@ -33,6 +33,7 @@ class Runner {
           is_elementwise(role(number)) && (by_rows_ ? region.strides[last()] == 1 : region.is_contiguous());
       packed_ |= std::uint64_t{packed} << number;
     }
+    is_one_piece_ = contiguous && !by_rows_;
     scratch_bytes_ = staging_offset() + aligned(bytes * staged_count_);
   }
 
@@ -71,6 +72,20 @@ class Runner {
       move_piece(Direction::to_region, position, count, scratch);
       first += count;
     }
+  }
+
+  // Whether the kernel needs no indices and no staging. `call_for` is then all that a run of whole vectors takes.
+  [[nodiscard]] bool is_one_piece() const { return is_one_piece_; }
+
+  [[nodiscard]] NativeCall call_for(std::int64_t first, std::int64_t count, std::byte* scratch) const {
+    NativeCall call{launch_.arguments, pointers(scratch), scratch};
+    call.counts[last()] = static_cast<std::int32_t>(count);
+    for (int number = first_; number < program_.parameter_count; ++number) {
+      const Region& region = launch_.arguments[number];
+      pointers(scratch)[number] =
+          host_pointer<std::byte>(region.address + static_cast<std::uint64_t>(first * region.element_size));
+    }
+    return call;
   }
 
   STREAMDSL_DETAIL_COLD void run_group(std::int64_t number, std::byte* scratch) const {
@@ -174,6 +189,7 @@ class Runner {
   const ir::Program& program_;
   int first_;
   bool by_rows_ = false;
+  bool is_one_piece_ = false;
   std::uint64_t packed_ = 0;  // A bit for each parameter that needs no staging.
   std::int64_t staged_count_ = 0;
   std::int64_t scratch_bytes_ = 0;

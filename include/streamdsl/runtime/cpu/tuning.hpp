@@ -14,6 +14,7 @@ inline constexpr std::int64_t short_row = 64;         // Shorter rows are staged
 
 // Hardware prefetching stops at each page, and whenever a fused algorithm turns from its source to its operator.
 inline constexpr std::uint64_t prefetch_bytes = 1024;
+inline constexpr std::int64_t least_prefetched_bytes = 16;  // Of one vector's elements.
 
 inline constexpr std::int64_t parallel_cost = 1 << 17;      // Instances times their cost, below which one thread runs.
 inline constexpr std::int64_t loop_trips = 64;              // What a loop is assumed to multiply the cost by.
@@ -28,9 +29,12 @@ inline constexpr std::int64_t row_line = 512;     // Elements.
 inline constexpr std::int64_t row_lines = 256;    // Rounding errors grow with the lines that add up in turn.
 inline constexpr std::int64_t rows_abreast = 64;  // At least, where a line has an element of each row.
 
-inline constexpr int work_for_a_gather = 2;  // With fewer operations than this for each, a loop runs on scalars.
-inline constexpr int speculated_cost = 16;   // A branch this cheap runs masked, without testing for any active lane.
+inline constexpr int work_for_a_gather = 2;     // With fewer operations than this for each, a loop runs on scalars.
+inline constexpr int speculated_cost = 16;      // A branch this cheap runs masked, without testing for any active lane.
+inline constexpr int overlapped_cost = 32;      // Two vectors share a loop this short,
+inline constexpr int longest_overlapped = 128;  // in a program of this many instructions, which is compiled twice.
 
+inline constexpr std::uint64_t staggered_bytes = 1 << 16;
 inline constexpr std::uint64_t huge_page_bytes = 2 << 20;
 inline constexpr int cached_blocks = 8;  // Freed blocks of at least a huge page, kept to save their page faults.
 
