@@ -23,7 +23,7 @@ std::vector<std::string> notes_on(const Options& options, const Places& places) 
     notes.push_back("Left out: " + place.id + ", " + place.name + ", a software driver. --software adds it.");
   }
   if (!options.with_slow) {
-    notes.emplace_back("Left out: the slow workloads, growth_*. --slow adds them.");
+    notes.emplace_back("Left out: the slow workloads, growth_* and triad_crowded. --slow adds them.");
   }
   if (options.sizes == SizeChoice::small) {
     notes.emplace_back("--sizes=small is for checking results. Each of its times is that of a single call.");

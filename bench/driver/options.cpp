@@ -22,7 +22,7 @@ Runs each workload and its peers at a sweep of sizes on every device, and checks
   --sizes=sweep      every size (the default)
   --sizes=full       only each device's full size, where the targets apply
   --sizes=small      only a few small sizes, barely timed, to check the results
-  --slow             add the slow workloads, which are named growth_*
+  --slow             add the slow workloads, growth_* and triad_crowded
   --software         add software Vulkan drivers, as naming one in STREAMDSL_DEVICE does
   --report=FILE      write the HTML report there (default: streamdsl-bench.html)
   --no-report        write no report

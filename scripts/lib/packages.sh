@@ -4,7 +4,7 @@
 library_packages=(g++ cmake ninja-build libboost-dev libvulkan-dev glslang-dev glslang-tools spirv-tools
   mesa-vulkan-drivers)
 example_packages=(libcli11-dev libstb-dev libtinyobjloader-dev)
-benchmark_packages=(libbenchmark-dev)
+benchmark_packages=(libbenchmark-dev pkg-config libhwy-dev libhalide14-0-dev libopenblas-openmp-dev libfftw3-dev)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(catch2 git pkg-config "${mpi_packages[@]}")
 

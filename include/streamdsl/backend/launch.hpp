@@ -29,6 +29,7 @@ struct KernelInfo {
   std::int64_t scratch_bytes;
   // Throws for a host value that does not fit the type it takes. Null when the program converts none.
   void (*check_host_values)(const char* call, const ir::Program&, const Region* arguments) = nullptr;
+  bool needs_avx2 = false;  // The native code has more than its file's flags promise.
 };
 
 // How the user knows a launch.

@@ -20,7 +20,8 @@ template <class T>
 concept NarrowFloat = std::same_as<T, half> || std::same_as<T, bfloat16>;
 
 // Each converts between its format's bits and a float's. Word and Real are 32-bit scalars, or the compiler's vectors of
-// them. A NaN keeps its sign and the top of its payload. shaders/halves.glsl must give the same bits.
+// them, which may be too wide to pass by value here.
+// A NaN keeps its sign and the top of its payload. shaders/halves.glsl must give the same bits.
 template <NarrowFloat T>
 struct Encoding;
 
@@ -30,23 +31,23 @@ struct Encoding<half> {
   static constexpr int digits = 11;
 
   template <class Real, class Word>
-  STREAMDSL_DETAIL_INLINE static constexpr Word widened(Word bits) {
+  STREAMDSL_DETAIL_INLINE static constexpr void widen(Word& bits) {
     const Word size = (bits & 0x7fffU) << 13;
     const Word subnormal = __builtin_bit_cast(Word, __builtin_bit_cast(Real, size + 0x38800000U) - 0x1p-14F);
     const Word finite = size < 0x00800000U ? subnormal : size + 0x38000000U;
     const Word special = size == 0x0f800000U ? size | 0x7f800000U : size | 0x7fc00000U;
-    return (bits & 0x8000U) << 16 | (size < 0x0f800000U ? finite : special);
+    bits = (bits & 0x8000U) << 16 | (size < 0x0f800000U ? finite : special);
   }
 
   // The last place of 0.5 is the least subnormal half, so adding it does the rounding there.
   template <class Real, class Word>
-  STREAMDSL_DETAIL_INLINE static constexpr Word rounded(Word bits) {
+  STREAMDSL_DETAIL_INLINE static constexpr void round(Word& bits) {
     const Word size = bits & 0x7fffffffU;
     const Word capped = size < 0x47800000U ? size : Word{} + 0x47800000U;
     const Word subnormal = __builtin_bit_cast(Word, __builtin_bit_cast(Real, capped) + 0.5F) - 0x3f000000U;
     const Word normal = (capped - 0x38000000U + 0xfffU + (capped >> 13 & 1U)) >> 13;
     const Word number = size < 0x38800000U ? subnormal : normal;
-    return (bits >> 16 & 0x8000U) | (size > 0x7f800000U ? (size >> 13 & 0x3ffU) | 0x7e00U : number);
+    bits = (bits >> 16 & 0x8000U) | (size > 0x7f800000U ? (size >> 13 & 0x3ffU) | 0x7e00U : number);
   }
 };
 
@@ -55,13 +56,13 @@ struct Encoding<bfloat16> {
   static constexpr int digits = 8;
 
   template <class Real, class Word>
-  STREAMDSL_DETAIL_INLINE static constexpr Word widened(Word bits) {
-    return bits << 16;
+  STREAMDSL_DETAIL_INLINE static constexpr void widen(Word& bits) {
+    bits <<= 16;
   }
 
   template <class Real, class Word>
-  STREAMDSL_DETAIL_INLINE static constexpr Word rounded(Word bits) {
-    return ((bits & 0x7fffffffU) > 0x7f800000U ? bits | 0x400000U : bits + 0x7fffU + (bits >> 16 & 1U)) >> 16;
+  STREAMDSL_DETAIL_INLINE static constexpr void round(Word& bits) {
+    bits = ((bits & 0x7fffffffU) > 0x7f800000U ? bits | 0x400000U : bits + 0x7fffU + (bits >> 16 & 1U)) >> 16;
   }
 };
 
@@ -72,12 +73,12 @@ class TwoByteFloat {
 
   template <class X>
   requires std::is_arithmetic_v<X> || NarrowFloat<X>
-  constexpr TwoByteFloat(X value)
-      : bits_(static_cast<std::uint16_t>(
-            Encoding<Self>::template rounded<float>(__builtin_bit_cast(std::uint32_t, static_cast<float>(value))))) {}
+  constexpr TwoByteFloat(X value) : bits_(rounded(static_cast<float>(value))) {}
 
   constexpr operator float() const {
-    return __builtin_bit_cast(float, Encoding<Self>::template widened<float>(std::uint32_t{bits_}));
+    std::uint32_t bits = bits_;
+    Encoding<Self>::template widen<float>(bits);
+    return __builtin_bit_cast(float, bits);
   }
 
   friend constexpr Self& operator+=(Self& left, float right) { return left = left + right; }
@@ -86,6 +87,12 @@ class TwoByteFloat {
   friend constexpr Self& operator/=(Self& left, float right) { return left = left / right; }
 
  private:
+  STREAMDSL_DETAIL_INLINE static constexpr std::uint16_t rounded(float value) {
+    auto bits = __builtin_bit_cast(std::uint32_t, value);
+    Encoding<Self>::template round<float>(bits);
+    return static_cast<std::uint16_t>(bits);
+  }
+
   std::uint16_t bits_;
 };
 

@@ -15,9 +15,8 @@ namespace streamdsl::detail::ir {
 template <Op op, class T>
 concept Closed = takes(op, type_of<T>) && !has(op, is::compares);
 
-// Scalars give a bool, and the compiler's vectors a mask.
-template <Op op, class T>
-STREAMDSL_DETAIL_INLINE constexpr auto compare(T a, T b) {
+template <Op op, Scalar T>
+STREAMDSL_DETAIL_INLINE constexpr bool compute(T a, T b = {}, T /*c*/ = {}) requires(has(op, is::compares)) {
   if constexpr (op == Op::less) {
     return a < b;
   } else if constexpr (op == Op::less_equal) {
@@ -28,11 +27,6 @@ STREAMDSL_DETAIL_INLINE constexpr auto compare(T a, T b) {
     static_assert(op == Op::not_equal, "this comparison has no meaning");
     return a != b;
   }
-}
-
-template <Op op, Scalar T>
-STREAMDSL_DETAIL_INLINE constexpr bool compute(T a, T b = {}, T /*c*/ = {}) requires(has(op, is::compares)) {
-  return compare<op>(a, b);
 }
 
 // The float results of the double builtins are correctly rounded too. With std::is_constant_evaluated, g++ would

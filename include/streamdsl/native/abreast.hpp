@@ -4,12 +4,12 @@
 
 #include "streamdsl/native/control.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
-// The first such loop that is in no block, or no_id. The vectors would share their private arrays, and what comes before
-// the loop may run twice.
+// The first such loop that is in no block, or no_id. The vectors would share their private arrays, and what comes
+// before the loop may run twice.
 template <class P>
 constexpr Id loop_to_overlap() {
   if (P::program.size > tuning::longest_overlapped || P::analysis.private_bytes != 0 ||
@@ -69,4 +69,4 @@ STREAMDSL_DETAIL_INLINE void run_abreast(Frame<P>& first, Frame<P>& second, bool
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

@@ -6,7 +6,7 @@
 #include "streamdsl/ir/arithmetic.hpp"
 #include "streamdsl/native/halves.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -165,12 +165,18 @@ STREAMDSL_DETAIL_INLINE Native<T> compute_register(Native<T> a, Native<T> b, Nat
   }
 }
 
+template <Op op, class Register>
+STREAMDSL_DETAIL_INLINE auto compare_registers(Register a, Register b) {
+  static_assert(op == Op::less || op == Op::less_equal || op == Op::equal || op == Op::not_equal);
+  return op == Op::less ? a < b : op == Op::less_equal ? a <= b : op == Op::equal ? a == b : a != b;
+}
+
 template <Op op, class T>
 STREAMDSL_DETAIL_INLINE auto compute(const Pack<T>& a, const Pack<T>& b = Pack<T>(), const Pack<T>& c = Pack<T>()) {
   if constexpr (has(op, ir::is::compares) && sizeof(T) == 8) {
-    return narrow<std::int32_t>(ir::compare<op>(a.low, b.low), ir::compare<op>(a.high, b.high), Lanes{});
+    return narrow<std::int32_t>(compare_registers<op>(a.low, b.low), compare_registers<op>(a.high, b.high), Lanes{});
   } else if constexpr (has(op, ir::is::compares)) {
-    return Mask(ir::compare<op>(a, b));
+    return Mask(compare_registers<op>(a, b));
   } else if constexpr (sizeof(T) == 8) {
     return Pack<T>{compute_register<op, T>(a.low, b.low, c.low), compute_register<op, T>(a.high, b.high, c.high)};
   } else {
@@ -231,4 +237,4 @@ STREAMDSL_DETAIL_INLINE Pack<To> reinterpret(const Pack<From>& a) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

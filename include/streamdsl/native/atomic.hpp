@@ -3,7 +3,7 @@
 
 #include "streamdsl/native/memory.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -65,4 +65,4 @@ Pack<T> update_lanes(std::byte* base, Offsets offsets, Pack<T> values, Pack<T> e
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

@@ -3,7 +3,7 @@
 
 #include "streamdsl/native/evaluate.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -252,4 +252,4 @@ Pack<T> call(Pack<T> a, Pack<T> b, Pack<T> c) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

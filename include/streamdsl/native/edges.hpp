@@ -4,7 +4,7 @@
 #include "streamdsl/core/shape.hpp"
 #include "streamdsl/native/memory.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -57,4 +57,4 @@ STREAMDSL_DETAIL_INLINE Pack<T> load_at_edge(const std::byte* row, std::int32_t 
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

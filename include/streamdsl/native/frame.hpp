@@ -5,12 +5,12 @@
 #include "streamdsl/native/pack.hpp"
 #include "streamdsl/native/plan.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
 // Holds one value, always as the same member: a pack if it varies, else the scalar of its first lane.
-union Cell {
+union alignas(vector_bytes) Cell {
   std::int32_t i32;
   std::uint32_t u32;
   std::int64_t i64;
@@ -170,4 +170,4 @@ STREAMDSL_DETAIL_INLINE auto pack_of(Frame<P>& frame) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

@@ -6,13 +6,27 @@
 #include "streamdsl/native/control.hpp"
 #include "streamdsl/native/start.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 using CombineEach = void (*)(const OperatorInfo&, std::byte* to, const void* first, const std::byte* from,
                              std::int64_t count);
 
+// Combines or compares two elements with no native code. Each loop that has an operator inlined has a slow twin on
+// this, for a processor that cannot run it. The result may be either operand.
+void interpret_operator(const OperatorInfo& op, void* result, const void* left, const void* right);
+
+STREAMDSL_DETAIL_COLD inline void combine_each_slowly(const OperatorInfo& op, std::byte* to, const void* first,
+                                                      const std::byte* from, std::int64_t count) {
+  const std::int64_t size = op.element_size();
+  std::byte left[max_element_size];
+  std::memcpy(left, first, static_cast<std::size_t>(size));
+  for (std::int64_t offset = 0; offset < count * size; offset += size) {
+    interpret_operator(op, to + offset, left, from + offset);
+  }
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 // An operator is an expression, so it has no arrays and needs no scratch memory.
 template <class P>
@@ -149,6 +163,12 @@ void combine_each(const OperatorInfo& op, std::byte* to, const void* first, cons
   }
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
+template <Storable T, const ir::Program* Code>
+CombineEach each_combiner() {
+  return native_or<&combine_each<T, Code>, &combine_each_slowly>();
+}
+
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

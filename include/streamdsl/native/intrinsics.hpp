@@ -10,7 +10,7 @@
 
 #if !defined(__SSE2__) && !(defined(__aarch64__) && defined(__ARM_NEON))
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -22,6 +22,6 @@ struct Intrinsics {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE
 
 #endif

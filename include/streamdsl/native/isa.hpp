@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "streamdsl/core/config.hpp"
+#include "streamdsl/runtime/cpu/processor.hpp"
 
 // Native code lives in an inline namespace with this name. Files built with different -m flags then share no
 // template whose vectors differ in width.
@@ -13,6 +14,12 @@
 #elif defined(__AVX2__)
 #define STREAMDSL_DETAIL_ISA avx2
 #define STREAMDSL_DETAIL_VECTOR_BYTES 32
+#elif defined(__x86_64__) && !defined(_WIN32) && !defined(STREAMDSL_NO_DISPATCH)
+// The flags promise less than nearly every processor has. So native code alone takes AVX2, and runs only if it is
+// there.
+#define STREAMDSL_DETAIL_ISA avx2_if_present
+#define STREAMDSL_DETAIL_VECTOR_BYTES 32
+#define STREAMDSL_DETAIL_DISPATCHES
 #elif defined(__SSE4_1__)
 #define STREAMDSL_DETAIL_ISA sse4
 #define STREAMDSL_DETAIL_VECTOR_BYTES 16
@@ -27,8 +34,40 @@
 #define STREAMDSL_DETAIL_VECTOR_BYTES 16
 #endif
 
+// Code with vectors stands between these two, as between the strict macros. The rest reaches it only through a
+// KernelInfo or `native_or`, and no function of the runtime may be declared between them. A lambda there that takes
+// vectors needs a default capture, or g++ makes it a plain function too, without AVX.
+#if !defined(STREAMDSL_DETAIL_DISPATCHES)
+#define STREAMDSL_DETAIL_BEGIN_NATIVE STREAMDSL_DETAIL_BEGIN_STRICT
+#define STREAMDSL_DETAIL_END_NATIVE STREAMDSL_DETAIL_END_STRICT
+#elif defined(__clang__)
+#define STREAMDSL_DETAIL_BEGIN_NATIVE \
+  _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,f16c\"))), apply_to = function)")
+#define STREAMDSL_DETAIL_END_NATIVE _Pragma("clang attribute pop")
+#else
+#define STREAMDSL_DETAIL_BEGIN_NATIVE \
+  STREAMDSL_DETAIL_BEGIN_STRICT _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,f16c\")")
+#define STREAMDSL_DETAIL_END_NATIVE _Pragma("GCC pop_options") STREAMDSL_DETAIL_END_STRICT
+#endif
+
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
+
+#if defined(STREAMDSL_DETAIL_DISPATCHES)
+inline constexpr bool dispatches = true;
+#else
+inline constexpr bool dispatches = false;
+#endif
+
+// A loop of native code, or what stands in for it on a processor that cannot run it.
+template <auto Loop, decltype(Loop) StandIn>
+auto native_or() {
+  if constexpr (dispatches) {
+    return has_avx2() ? Loop : StandIn;
+  } else {
+    return Loop;
+  }
+}
 
 inline constexpr int vector_bytes = STREAMDSL_DETAIL_VECTOR_BYTES;
 inline constexpr int lanes = vector_bytes / 4;

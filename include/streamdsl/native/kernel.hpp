@@ -18,7 +18,7 @@ void check_given_values(const char* call, const ir::Program& program, const Regi
 void check_computed_values(const char* call, const ir::Program& program, const Region* arguments);
 }  // namespace streamdsl::detail::cpu
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 
 // A file whose kernels need no check compiles none.
@@ -115,15 +115,17 @@ inline constexpr KernelInfo kernel_info = [] {
   using P = Plan<without_subgroups<Code>(), Rank>;
   constexpr auto check = host_value_check<Code>();
   if constexpr (P::grouped) {
-    return KernelInfo{Code, Rank, ir::profile_of(P::program), &Lockstep<P>::run, lanes, Lockstep<P>::scratch_bytes,
-                      check};
+    return KernelInfo{
+        Code,  Rank,      ir::profile_of(P::program), &Lockstep<P>::run, lanes, Lockstep<P>::scratch_bytes,
+        check, dispatches};
   } else if constexpr (is_better_alone<P>()) {
-    return KernelInfo{Code, Rank, ir::profile_of(*Code), &run_row<Plan<Code, Rank, 1, true>>, 1, 0, check};
+    return KernelInfo{Code, Rank, ir::profile_of(*Code), &run_row<Plan<Code, Rank, 1, true>>, 1, 0, check, dispatches};
   } else {
-    return KernelInfo{Code, Rank, ir::profile_of(*Code), &run_row<P>, lanes, P::analysis.private_bytes, check};
+    return KernelInfo{Code,  Rank,      ir::profile_of(*Code), &run_row<P>, lanes, P::analysis.private_bytes,
+                      check, dispatches};
   }
 }();
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

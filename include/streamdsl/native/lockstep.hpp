@@ -4,7 +4,7 @@
 #include "streamdsl/native/control.hpp"
 #include "streamdsl/native/start.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -150,4 +150,4 @@ class Lockstep {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

@@ -5,7 +5,7 @@
 #include "streamdsl/native/arithmetic.hpp"
 #include "streamdsl/runtime/cpu/tuning.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -103,4 +103,4 @@ void scatter(std::byte* base, Offsets offsets, Pack<T> values, Mask mask) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

@@ -4,7 +4,7 @@
 #include "streamdsl/core/scalar.hpp"
 #include "streamdsl/native/intrinsics.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -132,4 +132,4 @@ STREAMDSL_DETAIL_INLINE Pack<T> select(Mask mask, const Pack<T>& yes, const Pack
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

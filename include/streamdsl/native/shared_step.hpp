@@ -6,7 +6,7 @@
 #include "streamdsl/native/arithmetic.hpp"
 #include "streamdsl/native/frame.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -92,4 +92,4 @@ using SharedStepFor = SharedStep<P::program.code[id].op, P::program.code[id].fla
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

@@ -4,7 +4,7 @@
 #include "streamdsl/core/struct.hpp"
 #include "streamdsl/native/frame.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -58,4 +58,4 @@ STREAMDSL_DETAIL_INLINE void start(Frame<P>& frame, const NativeCall& call) {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE

@@ -8,7 +8,7 @@
 #if defined(__SSE2__)
 
 // <immintrin.h> would add a second to every file, so g++ gets the builtins behind it.
-#if defined(__AVX2__) && defined(__clang__)
+#if STREAMDSL_DETAIL_VECTOR_BYTES >= 32 && defined(__clang__)
 #include <immintrin.h>
 #endif
 
@@ -29,7 +29,7 @@
 #define STREAMDSL_DETAIL_AVX_widen(kind, a) __builtin_ia32_pmov##kind##512_mask(a, Mask{}, -1)
 #define STREAMDSL_DETAIL_AVX_multiply(kind, a, b) __builtin_ia32_pmul##kind##512_mask(a, b, Native<long long>{}, -1)
 #endif
-#elif defined(__AVX2__)
+#elif STREAMDSL_DETAIL_VECTOR_BYTES >= 32
 #if defined(__clang__)
 #define STREAMDSL_DETAIL_X86(name) _mm256_##name
 #else
@@ -54,7 +54,7 @@
 #define STREAMDSL_DETAIL_X86(name) _mm_##name
 #endif
 
-STREAMDSL_DETAIL_BEGIN_STRICT
+STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
 inline namespace STREAMDSL_DETAIL_ISA {
 
@@ -74,7 +74,8 @@ struct Intrinsics {
     return STREAMDSL_DETAIL_X86(sqrt_pd)(a);
   }
 
-#if (defined(__FMA__) && defined(__AVX2__)) || STREAMDSL_DETAIL_VECTOR_BYTES == 64
+#if (defined(__FMA__) && defined(__AVX2__)) || defined(STREAMDSL_DETAIL_DISPATCHES) || \
+    STREAMDSL_DETAIL_VECTOR_BYTES == 64
   STREAMDSL_DETAIL_INLINE static Native<float> fma(Native<float> a, Native<float> b, Native<float> c) {
     return STREAMDSL_DETAIL_X86(fmadd_ps)(a, b, c);
   }
@@ -90,7 +91,7 @@ struct Intrinsics {
   using Bytes = VectorOf<char, 16>::Type;
 #endif
 
-#if !defined(__clang__) && defined(__AVX2__)
+#if !defined(__clang__) && STREAMDSL_DETAIL_VECTOR_BYTES >= 32
   // g++ 12 takes several instructions for the general form of these, and for bytes it goes lane by lane.
   template <class T>
   STREAMDSL_DETAIL_INLINE static Mask spread(Compact<T> a) {
@@ -134,7 +135,7 @@ struct Intrinsics {
   template <class Vector>
   STREAMDSL_DETAIL_INLINE static Vector multiply_high(Vector a, Vector b) {
     using Pairs = Native<unsigned long long>;
-    const auto products = [](Pairs x, Pairs y) {
+    const auto products = [&](Pairs x, Pairs y) {
       const auto left = __builtin_bit_cast(Mask, x);
       const auto right = __builtin_bit_cast(Mask, y);
       return __builtin_bit_cast(Pairs, __is_same(Vector, Mask) ? STREAMDSL_DETAIL_X86(multiply)(dq, left, right)
@@ -146,14 +147,15 @@ struct Intrinsics {
   }
 #endif
 
-#if defined(__AVX2__)
+#if STREAMDSL_DETAIL_VECTOR_BYTES >= 32
   // Compilers emit it only for a -march that names one processor. Those with AVX2 that lack it ignore it.
   STREAMDSL_DETAIL_INLINE static void claim_line(const std::byte* place) {
     __asm__("prefetchw %0" : : "m"(*place));
   }
 #endif
 
-#if (defined(__F16C__) && defined(__AVX2__)) || STREAMDSL_DETAIL_VECTOR_BYTES == 64
+#if (defined(__F16C__) && defined(__AVX2__)) || defined(STREAMDSL_DETAIL_DISPATCHES) || \
+    STREAMDSL_DETAIL_VECTOR_BYTES == 64
   STREAMDSL_DETAIL_INLINE static Native<float> from_halves(Shorts a) {
     return STREAMDSL_DETAIL_X86(cvtph_ps)(__builtin_bit_cast(HalfRegister, a));
   }
@@ -172,7 +174,7 @@ struct Intrinsics {
   STREAMDSL_DETAIL_INLINE static Native<double> round(Native<double> a) {
     return STREAMDSL_DETAIL_X86(roundscale_pd)(a, static_cast<int>(Mode));
   }
-#elif defined(__SSE4_1__)
+#elif STREAMDSL_DETAIL_VECTOR_BYTES == 32 || defined(__SSE4_1__)
   template <Rounding Mode>
   STREAMDSL_DETAIL_INLINE static Native<float> round(Native<float> a) {
     return STREAMDSL_DETAIL_X86(round_ps)(a, static_cast<int>(Mode));
@@ -186,7 +188,7 @@ struct Intrinsics {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
+STREAMDSL_DETAIL_END_NATIVE
 
 #undef STREAMDSL_DETAIL_X86
 

@@ -21,7 +21,7 @@ target_compile_options(flags_main PRIVATE -march=x86-64 -O0)
 target_link_libraries(flags_main PRIVATE streamdsl::streamdsl)
 
 # Nothing is inlined at -O0, so the linker has the most to merge.
-add_build(baseline -O0)
+add_build(baseline -O0 -DSTREAMDSL_NO_DISPATCH)
 add_build(avx2 -O1 -mavx2 -mfma)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_build(fast_math -O2 -ffast-math)

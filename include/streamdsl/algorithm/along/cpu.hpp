@@ -126,7 +126,7 @@ class RowFolder {
     if (lines_.is_abreast()) {
       const std::byte* folded = elements_of(0, totals);
       for (std::int64_t line = 1; line < lines_.count(); ++line) {
-        run_packed(step.op->run_native, op, block.rows, totals, folded, elements_of(line, scratch + line_));
+        run_packed(op, block.rows, totals, folded, elements_of(line, scratch + line_));
         folded = totals;
       }
       copy_bytes(totals, folded, folded != totals ? block.rows * size : 0);
@@ -138,7 +138,7 @@ class RowFolder {
     }
     if (step.init != RowOperand::none) {
       repeat(scratch + line_, host_pointer<std::byte>(launch_.arguments[step.init].address), size, block.rows);
-      run_packed(step.op->run_native, op, block.rows, totals, scratch + line_, totals);
+      run_packed(op, block.rows, totals, scratch + line_, totals);
     }
   }
 
@@ -174,7 +174,7 @@ class RowFolder {
     const int last = launch_.extents.rank - 1;
     if (!kernel.profile.uses_index) {
       call.counts[last] = static_cast<std::int32_t>(count);
-      kernel.run_native(call);
+      run_call(kernel, call);
       return;
     }
     lines_.for_each_run(block, line, count, [&](const Axes& position, std::int64_t run) {
@@ -182,7 +182,7 @@ class RowFolder {
         call.index[axis] = static_cast<std::int32_t>(launch_.begin[axis] + position[axis]);
       }
       call.counts[last] = static_cast<std::int32_t>(run);
-      kernel.run_native(call);
+      run_call(kernel, call);
       for (int number = 0; number < code.parameter_count; ++number) {
         elements[number] += elements[number] != nullptr ? run * code.resources[number].element_size : 0;
       }

@@ -75,12 +75,27 @@ class Reader {
 };
 
 // Runs an operator, or a predicate, along elements that lie side by side.
-inline void run_packed(void (*native)(const NativeCall&), const OperatorInfo& op, std::int64_t count, std::byte* result,
-                       const std::byte* left, const std::byte* right = nullptr) {
+inline void run_packed(const OperatorInfo& op, std::int64_t count, std::byte* result, const std::byte* left,
+                       const std::byte* right = nullptr) {
   std::byte* const elements[] = {result, const_cast<std::byte*>(left), const_cast<std::byte*>(right)};
   NativeCall call{op.arguments, elements};
   call.counts[0] = static_cast<std::int32_t>(count);
-  native(call);
+  run_call(*op.kernel, call);
+}
+
+// Combines each of `count` pairs of neighbours, with an operator that does not commute.
+inline void run_on_pairs(const OperatorInfo& op, std::int64_t count, std::byte* result, const std::byte* pairs) {
+  std::byte* const elements[] = {result, const_cast<std::byte*>(pairs),
+                                 const_cast<std::byte*>(pairs) + op.element_size()};
+  const NativeCall call{.arguments = op.arguments, .elements = elements, .counts = {static_cast<std::int32_t>(count)}};
+  runs_natively(*op.kernel) ? op.run_on_pairs(call) : interpret_call(*op.kernel, call, 2);
+}
+
+STREAMDSL_DETAIL_ENTRY void interpret_operator(const OperatorInfo& op, void* result, const void* left,
+                                               const void* right) {
+  const auto bytes = [](const void* place) { return host_pointer<std::byte>(host_address(place)); };
+  std::byte* const elements[] = {bytes(result), bytes(left), bytes(right)};
+  interpret_call(*op.kernel, {.arguments = op.arguments, .elements = elements, .counts = {1}});
 }
 
 // Neighbours pair up in place, or the two halves do if the operator commutes. An odd element is kept aside meanwhile,
@@ -90,8 +105,8 @@ STREAMDSL_DETAIL_COLD inline void halve(const OperatorInfo& op, std::byte* eleme
   const std::int64_t half = count / 2;
   std::byte odd_one[max_element_size];
   copy_bytes(odd_one, elements + (count - 1) * size, count % 2 * size);
-  run_packed(op.commutes() ? op.kernel->run_native : op.run_on_pairs, op, half, elements, elements,
-             elements + (op.commutes() ? half : 1) * size);
+  op.commutes() ? run_packed(op, half, elements, elements, elements + half * size)
+                : run_on_pairs(op, half, elements, elements);
   copy_bytes(elements + half * size, odd_one, count % 2 * size);
 }
 
@@ -102,7 +117,7 @@ STREAMDSL_DETAIL_ENTRY void combine_one(const OperatorInfo& op, void* result, co
   std::memset(scratch.data(), 0, 2 * static_cast<std::size_t>(room));
   copy_bytes(scratch.data(), left, size);
   copy_bytes(scratch.data() + room, right, size);
-  run_packed(op.kernel->run_native, op, 1, scratch.data(), scratch.data(), scratch.data() + room);
+  run_packed(op, 1, scratch.data(), scratch.data(), scratch.data() + room);
   copy_bytes(result, scratch.data(), size);
 }
 

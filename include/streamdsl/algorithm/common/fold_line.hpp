@@ -4,7 +4,6 @@
 #include "streamdsl/algorithm/common/operator.hpp"
 #include "streamdsl/native/inline_operator.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 // Folds one or more elements with an operator that commutes. It reads none past the last, and the total may be the
@@ -14,6 +13,7 @@ using FoldLine = void (*)(const OperatorInfo& op, const std::byte* elements, std
 inline constexpr std::int64_t fold_chains = 4;  // Running results, which are enough to hide an operator's latency.
 
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 template <Scalar T>
 struct Chains {
@@ -62,11 +62,13 @@ void fold_line(const OperatorInfo& op, const std::byte* elements, std::int64_t c
   std::memcpy(total, &folded, sizeof folded);
 }
 
-// Null unless it would pay.
+STREAMDSL_DETAIL_END_NATIVE
+
+// Null unless it would pay, and can run.
 template <Storable T, class Operator>
-constexpr FoldLine line_folder() {
+FoldLine line_folder() {
   if constexpr (commutes_on<Operator, T> && fills_lanes<T>) {
-    return &fold_line<T, BoundOperator<T, Operator>::code>;
+    return native_or<&fold_line<T, BoundOperator<T, Operator>::code>, nullptr>();
   } else {
     return nullptr;
   }
@@ -74,4 +76,3 @@ constexpr FoldLine line_folder() {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

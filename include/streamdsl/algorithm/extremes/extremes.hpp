@@ -84,9 +84,13 @@ inline namespace STREAMDSL_DETAIL_ISA {
 
 template <Node Source, bool Greatest, Storable Entry, class Lesser>
 struct ReduceMethod<Entries<Source, Greatest, Entry>, Entry, Lesser> {
-  static void run(Backend& /*backend*/, const Launch& entries, const OperatorInfo& /*lesser*/, Answer entry) {
+  static void run(Backend& /*backend*/, const Launch& entries, const OperatorInfo& lesser, Answer entry) {
     using T = Promoted<Lowered<Source>>;
-    find_winner(entries, expression_kernel<T, Source::rank, Source>, &best_standing<T, Greatest>, entry.to);
+    if (const BestStanding best_of = native_or<&best_standing<T, Greatest>, nullptr>()) {
+      find_winner(entries, expression_kernel<T, Source::rank, Source>, best_of, entry.to);
+    } else {
+      reduce_with({}, entries, lesser, entry.to);
+    }
   }
 };
 

@@ -3,13 +3,13 @@
 
 #include "streamdsl/algorithm/common/fold_line.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 // Gives a number that is lower for a better value. Both zeros have the same, and NaN has the highest.
 using BestStanding = std::uint64_t (*)(const std::byte* elements, std::int64_t count);
 
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 // The lowest number that `standing` gives to the bits of an element.
 template <class Word>
@@ -36,13 +36,13 @@ template <std::integral T, bool Greatest>
 std::uint64_t best_standing(const std::byte* elements, std::int64_t count) {
   constexpr Bits<T> sign = std::is_signed_v<T> ? Bits<T>{1} << (8 * sizeof(T) - 1) : 0;
   return least_standing<Bits<T>>(elements, count,
-                                 [](Native<Bits<T>> bits) { return bits ^ (Greatest ? ~sign : sign); });
+                                 [&](Native<Bits<T>> bits) { return bits ^ (Greatest ? ~sign : sign); });
 }
 
 template <std::floating_point T, bool Greatest>
 std::uint64_t standing_by_bits(const std::byte* elements, std::int64_t count) {
   using Words = Native<Bits<T>>;
-  return least_standing<Bits<T>>(elements, count, [](Words bits) {
+  return least_standing<Bits<T>>(elements, count, [&](Words bits) {
     constexpr Bits<T> sign = ir::ConstantFloat<T>::sign_bit;
     constexpr auto infinity = __builtin_bit_cast(Bits<T>, std::numeric_limits<T>::infinity());
     const Words magnitude = bits & ~sign;
@@ -58,7 +58,7 @@ template <std::floating_point T, bool Greatest>
 std::uint64_t best_standing(const std::byte* elements, std::int64_t count) {
   constexpr std::int64_t stretch = fold_chains * vector_bytes / std::int64_t{sizeof(T)};
   constexpr T worst = (Greatest ? -1 : 1) * std::numeric_limits<T>::infinity();
-  const auto better = [](auto best, auto next) { return (Greatest ? best < next : next < best) ? next : best; };
+  const auto better = [&](auto best, auto next) { return (Greatest ? best < next : next < best) ? next : best; };
   if (count % stretch != 0) {
     return standing_by_bits<T, Greatest>(elements, count);
   }
@@ -81,6 +81,6 @@ std::uint64_t best_standing(const std::byte* elements, std::int64_t count) {
                                   : standing_by_bits<T, Greatest>(elements, count);
 }
 
+STREAMDSL_DETAIL_END_NATIVE
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

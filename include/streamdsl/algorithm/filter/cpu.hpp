@@ -66,17 +66,16 @@ inline std::int64_t count_passed(const std::byte* passed, std::int64_t count) {
 // Reads some elements into `block`, which has room for one more, and sets a byte of `passed` for each.
 inline const std::byte* read_and_test(const Reader& reader, const OperatorInfo& predicate, std::int64_t first,
                                       std::int64_t count, std::byte* scratch, std::byte* block, std::byte* passed) {
-  const auto test = predicate.kernel->run_native;
   if (!compares_neighbours(predicate)) {
     const std::byte* const elements = reader.read(first, count, scratch, block);
-    run_packed(test, predicate, count, passed, elements);
+    run_packed(predicate, count, passed, elements);
     return elements;
   }
   const std::int64_t earlier = first == 0 ? 0 : 1;
   const std::byte* const previous = reader.read(first - earlier, count + earlier, scratch, block);
   passed[0] = std::byte{1};
   if (count + earlier > 1) {
-    run_packed(test, predicate, count + earlier - 1, passed + 1 - earlier, previous + reader.element_size(), previous);
+    run_packed(predicate, count + earlier - 1, passed + 1 - earlier, previous + reader.element_size(), previous);
   }
   return previous + earlier * reader.element_size();
 }

@@ -31,14 +31,14 @@ struct CountTable {
 template <std::size_t Copies>
 void count_run(const CountTable table, const std::uint32_t* indices) {
   std::uint32_t differing = 0;
-  std::uint32_t highest = 0;
+  std::uint32_t outside = 0;  // In its top bit.
   for (std::size_t item = 0; item < tuning::histogram_run; ++item) {
     differing |= indices[item] ^ indices[0];
-    highest = indices[item] > highest ? indices[item] : highest;
+    outside |= indices[item] | (table.bins - 1 - indices[item]);
   }
   if (differing == 0) {
     table.add(indices[0], 0, tuning::histogram_run);
-  } else if (highest >= table.bins) {
+  } else if (outside >> 31 != 0) {
     for (std::size_t item = 0; item < tuning::histogram_run; ++item) {
       table.add(indices[item], item % Copies, 1);
     }

@@ -6,7 +6,6 @@
 #include "streamdsl/backend/primitive.hpp"
 #include "streamdsl/native/inline_operator.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 struct MergeItems {
@@ -34,7 +33,40 @@ void merge_sort_with(Backend& backend, const MergeLoops& loops, const OperatorIn
 void merge_with(const MergeLoops& loops, const OperatorInfo& less, const Region& runs, std::int64_t middle,
                 const Region& merged);
 
+STREAMDSL_DETAIL_COLD inline bool comes_before(const OperatorInfo& less, const std::byte* keys, std::int64_t one,
+                                               std::int64_t other) {
+  const std::int64_t size = less.kernel->program->resources[1].element_size;
+  bool answer = false;
+  interpret_operator(less, &answer, keys + one * size, keys + other * size);
+  return answer;
+}
+
+STREAMDSL_DETAIL_COLD inline std::int64_t split_slowly(const OperatorInfo& less, const std::byte* keys,
+                                                       const MergeTask& runs, std::int64_t place) {
+  std::int64_t low = most(runs.left, place - (runs.right_end - runs.right));
+  for (std::int64_t high = least(place, runs.left_end); low < high;) {
+    const std::int64_t probe = (low + high) / 2;
+    comes_before(less, keys, runs.right + place - 1 - probe, probe) ? high = probe : low = probe + 1;
+  }
+  return low;
+}
+
+template <std::int64_t KeyBytes, std::int64_t ValueBytes>
+STREAMDSL_DETAIL_COLD void merge_slowly(const OperatorInfo& less, MergeItems from, MergeItems to,
+                                        const MergeTask& task) {
+  for (MergeTask rest = task; rest.left < rest.left_end || rest.right < rest.right_end; ++rest.place) {
+    const bool is_right = rest.left == rest.left_end ||
+                          (rest.right < rest.right_end && comes_before(less, from.keys, rest.right, rest.left));
+    const std::int64_t item = is_right ? rest.right++ : rest.left++;
+    std::memcpy(to.keys + rest.place * KeyBytes, from.keys + item * KeyBytes, KeyBytes);
+    if constexpr (ValueBytes != 0) {
+      std::memcpy(to.values + rest.place * ValueBytes, from.values + item * ValueBytes, ValueBytes);
+    }
+  }
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 template <Storable Key, const ir::Program* Code>
 std::int64_t split_runs(const OperatorInfo& op, const std::byte* bytes, const MergeTask& runs, std::int64_t place) {
@@ -100,18 +132,24 @@ void merge_runs(const OperatorInfo& op, const MergeItems from, const MergeItems 
   }
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
+template <Storable Key, std::size_t ValueBytes, const ir::Program* Code>
+MergeLoops merge_loops() {
+  return {native_or<&split_runs<Key, Code>, &split_slowly>(),
+          native_or<&merge_runs<Key, ValueBytes, Code>, &merge_slowly<sizeof(Key), ValueBytes>>()};
+}
+
 template <Storable Key, std::size_t ValueBytes, const ir::Program* Code>
 void merge_sort(Backend& backend, const OperatorInfo& less, const Written& keys, const Written& values) {
-  merge_sort_with(backend, {&split_runs<Key, Code>, &merge_runs<Key, ValueBytes, Code>}, less, keys.region,
-                  values.region);
+  merge_sort_with(backend, merge_loops<Key, ValueBytes, Code>(), less, keys.region, values.region);
 }
 
 template <Storable Key, const ir::Program* Code>
 void merge(Backend& /*backend*/, const OperatorInfo& less, const Written& runs, std::int64_t middle,
            const Written& merged) {
-  merge_with({&split_runs<Key, Code>, &merge_runs<Key, 0, Code>}, less, runs.region, middle, merged.region);
+  merge_with(merge_loops<Key, 0, Code>(), less, runs.region, middle, merged.region);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

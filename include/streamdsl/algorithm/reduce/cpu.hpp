@@ -64,7 +64,7 @@ class Reducer {
       reader_.evaluate(first, block_, scratch, running);
       for (first += block_; last - first >= block_; first += block_) {
         const std::byte* const next = reader_.read_exactly(first, block_, scratch, block);
-        run_packed(op_.kernel->run_native, op_, block_, running, running, next);
+        run_packed(op_, block_, running, running, next);
       }
       fold_to(totals + size_ * total_count++, running, block_);
     }

@@ -3,7 +3,6 @@
 
 #include "streamdsl/algorithm/common/fold_line.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 namespace tuning {
 inline constexpr int folded_source_cost = 12;  // A dearer source gains little, and would be compiled twice.
@@ -17,6 +16,7 @@ struct ReduceLoops {
 };
 
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 template <Scalar T, const ir::Program* Code, class P>
 void fold_source(const OperatorInfo& op, const NativeCall& call, std::byte* total) {
@@ -40,14 +40,17 @@ void fold_source(const OperatorInfo& op, const NativeCall& call, std::byte* tota
   store(total, join_chains<T, Code>(op, running));
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
 template <Storable T, class Operator, const KernelInfo& Source>
-constexpr ReduceLoops reduce_loops() {
-  constexpr FoldLine line = line_folder<T, Operator>();
+ReduceLoops reduce_loops() {
+  const FoldLine line = line_folder<T, Operator>();
   constexpr ir::Profile profile = Source.profile;
   if constexpr (commutes_on<Operator, T> && fills_lanes<T> && !profile.copies && !profile.uses_index &&
                 !profile.loops && !profile.gathers && profile.cost <= tuning::folded_source_cost &&
                 Source.scratch_bytes == 0) {
-    return {line, &fold_source<T, BoundOperator<T, Operator>::code, Plan<Source.program, Source.rank>>};
+    return {line,
+            native_or<&fold_source<T, BoundOperator<T, Operator>::code, Plan<Source.program, Source.rank>>, nullptr>()};
   } else {
     return {line, nullptr};
   }
@@ -55,4 +58,3 @@ constexpr ReduceLoops reduce_loops() {
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

@@ -71,7 +71,7 @@ class AxisFolder {
     const std::byte* folded = reader_.read(first, count, scratch, partial);
     for (std::int64_t row = 1, rows = rows_in(segment); row < rows; ++row) {
       const std::byte* const next = reader_.read(first + row * width_, count, scratch, scratch + block_offset_);
-      run_packed(op_.kernel->run_native, op_, count, partial, folded, next);
+      run_packed(op_, count, partial, folded, next);
       folded = partial;
     }
     std::byte* const out = out_ + (segment * width_ + column) * size_;
@@ -109,7 +109,7 @@ class AxisFolder {
     if (width_ >= tuning::vector_run) {
       const std::byte* folded = elements;
       for (std::int64_t row = 1; row < rows; ++row) {
-        run_packed(op_.kernel->run_native, op_, width_, partial, folded, elements + row * width_ * size_);
+        run_packed(op_, width_, partial, folded, elements + row * width_ * size_);
         folded = partial;
       }
       copy_bytes(out, folded, width_ * size_);
@@ -131,9 +131,9 @@ class AxisFolder {
     static_assert(tuning::vector_run >= tuning::widest_lanes);
     const std::int64_t half = rows / 2 * width_;
     if (op_.commutes()) {
-      run_packed(op_.kernel->run_native, op_, half, to, from, from + half * size_);
+      run_packed(op_, half, to, from, from + half * size_);
     } else {
-      run_packed(op_.run_on_pairs, op_, half, to, from, from + size_);
+      run_on_pairs(op_, half, to, from);
     }
     if (rows % 2 != 0) {
       copy_bytes(to + half * size_, from + 2 * half * size_, width_ * size_);

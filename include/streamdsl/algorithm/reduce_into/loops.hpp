@@ -4,7 +4,6 @@
 #include "streamdsl/algorithm/common/fold_line.hpp"
 #include "streamdsl/backend/primitive.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 // Neighbouring segments of equal length, side by side in memory.
@@ -24,7 +23,20 @@ struct AxisLoops {
 void reduce_blocks_with(const AxisLoops& loops, Backend& backend, const Launch& source, const OperatorInfo& op,
                         const Written& out, const KernelInfo* copy);
 
+STREAMDSL_DETAIL_COLD inline void fold_serially_slowly(const OperatorInfo& op, const Segments& segments,
+                                                       std::byte* out) {
+  const std::int64_t row_bytes = segments.width * op.element_size();
+  for (std::int64_t segment = 0; segment < segments.count; ++segment, out += row_bytes) {
+    const std::byte* const rows = segments.elements + segment * segments.rows * row_bytes;
+    std::memmove(out, rows, static_cast<std::size_t>(row_bytes));
+    for (std::int64_t offset = row_bytes; offset < segments.rows * row_bytes; offset += op.element_size()) {
+      interpret_operator(op, out + offset % row_bytes, out + offset % row_bytes, rows + offset);
+    }
+  }
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 template <Storable T, const ir::Program* Code>
 void fold_serially(const OperatorInfo& op, const Segments& segments, std::byte* out) {
@@ -53,14 +65,16 @@ void fold_serially(const OperatorInfo& op, const Segments& segments, std::byte* 
   }
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
 template <Storable T, class Operator>
 void reduce_blocks(Backend& backend, const Launch& source, const OperatorInfo& op, const Written& out,
                    const KernelInfo* copy) {
   constexpr const ir::Program* code = BoundOperator<T, Operator>::code;
-  reduce_blocks_with({&fold_serially<T, code>, &combine_each<T, code>, line_folder<T, Operator>()}, backend, source, op,
-                     out, copy);
+  reduce_blocks_with({native_or<&fold_serially<T, code>, &fold_serially_slowly>(), each_combiner<T, code>(),
+                      line_folder<T, Operator>()},
+                     backend, source, op, out, copy);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

@@ -4,7 +4,6 @@
 #include "streamdsl/backend/primitive.hpp"
 #include "streamdsl/native/inline_operator.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 // Folds a few elements, after the initial value unless that is null.
@@ -14,7 +13,16 @@ using FoldFew = void (*)(const OperatorInfo& op, std::byte* total, const void* i
 void reduce_segments_with(FoldFew fold_few, const Launch& source, const OperatorInfo& op, const Region& out,
                           const Region& bounds);
 
+STREAMDSL_DETAIL_COLD inline void fold_few_slowly(const OperatorInfo& op, std::byte* total, const void* init,
+                                                  const std::byte* elements, std::int64_t count) {
+  std::memmove(total, init != nullptr ? init : elements, static_cast<std::size_t>(op.element_size()));
+  for (std::int64_t item = init != nullptr ? 0 : 1; item < count; ++item) {
+    interpret_operator(op, total, total, elements + item * op.element_size());
+  }
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 template <Storable T, const ir::Program* Code>
 void fold_few(const OperatorInfo& op, std::byte* total, const void* init, const std::byte* elements,
@@ -28,12 +36,13 @@ void fold_few(const OperatorInfo& op, std::byte* total, const void* init, const 
   *reinterpret_cast<T*>(total) = running;
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
 template <Storable T, const ir::Program* Code>
 void reduce_segments(Backend& /*backend*/, const Launch& source, const OperatorInfo& op, const Written& out,
                      const Written& bounds) {
-  reduce_segments_with(&fold_few<T, Code>, source, op, out.region, bounds.region);
+  reduce_segments_with(native_or<&fold_few<T, Code>, &fold_few_slowly>(), source, op, out.region, bounds.region);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

@@ -4,7 +4,6 @@
 #include "streamdsl/backend/primitive.hpp"
 #include "streamdsl/native/inline_operator.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 namespace tuning {
 inline constexpr int lane_scan_cost = 24;  // An operator this cheap is repeated for each step of a scan across lanes.
@@ -21,7 +20,35 @@ struct ScanLoops {
 void scan_with(const ScanLoops& loops, const Launch& source, const OperatorInfo& op, const Written& out,
                bool inclusive);
 
+STREAMDSL_DETAIL_COLD inline void scan_slowly(const OperatorInfo& op, const void* init, const std::byte* elements,
+                                              std::byte* local, std::int64_t count) {
+  const std::int64_t size = op.element_size();
+  if (init != nullptr) {
+    interpret_operator(op, local, init, elements);
+  } else {
+    std::memmove(local, elements, static_cast<std::size_t>(size));
+  }
+  for (std::int64_t offset = size; offset < count * size; offset += size) {
+    interpret_operator(op, local + offset, local + offset - size, elements + offset);
+  }
+}
+
+// It goes a stretch at a time, as the vectors do.
+STREAMDSL_DETAIL_COLD inline void scan_tile_slowly(const OperatorInfo& op, const std::byte* elements, std::byte* local,
+                                                   const std::byte* /*out*/, std::int64_t count) {
+  const std::int64_t size = op.element_size();
+  const std::int64_t stretch = most(1, tuning::scan_stretch_bytes / size);
+  for (std::int64_t first = 0; first < count; first += stretch) {
+    std::byte* const results = local + first * size;
+    scan_slowly(op, nullptr, elements + first * size, results, least(stretch, count - first));
+    if (first != 0) {
+      combine_each_slowly(op, results, results - size, results, least(stretch, count - first));
+    }
+  }
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 // Runs of `Width` lanes are scanned already. Every other run takes in the last lane of the one before it.
 template <std::size_t Width, class Operator, class Register, std::size_t... I>
@@ -79,12 +106,18 @@ void scan_tile(const OperatorInfo& op, const std::byte* elements, std::byte* loc
   }
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
+template <Storable T, const ir::Program* Code>
+ScanLoops scan_loops() {
+  return {native_or<&scan_tile<T, Code>, &scan_tile_slowly>(), each_combiner<T, Code>()};
+}
+
 template <Storable T, const ir::Program* Code>
 void scan(Backend& /*backend*/, const Launch& source, const OperatorInfo& op, const Written& out, bool inclusive,
           bool /*in_place*/) {
-  scan_with({&scan_tile<T, Code>, &combine_each<T, Code>}, source, op, out, inclusive);
+  scan_with(scan_loops<T, Code>(), source, op, out, inclusive);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

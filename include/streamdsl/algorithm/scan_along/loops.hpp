@@ -4,7 +4,6 @@
 #include "streamdsl/algorithm/scan_along/columns.hpp"
 #include "streamdsl/native/inline_operator.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 // Combines elements side by side, from the first on. `left` may lie `lag` elements before `to`.
@@ -14,7 +13,16 @@ using CombineRows = void (*)(const OperatorInfo& op, std::byte* to, const std::b
 void scan_columns_with(CombineRows combine, Backend& backend, const Launch& source, const OperatorInfo& op,
                        const Region& out, const Columns& columns);
 
+STREAMDSL_DETAIL_COLD inline void combine_rows_slowly(const OperatorInfo& op, std::byte* to, const std::byte* left,
+                                                      const std::byte* right, std::int64_t count,
+                                                      std::int64_t /*lag*/) {
+  for (std::int64_t offset = 0; offset < count * op.element_size(); offset += op.element_size()) {
+    interpret_operator(op, to + offset, left + offset, right + offset);
+  }
+}
+
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 template <Storable T, const ir::Program* Code>
 void combine_rows(const OperatorInfo& op, std::byte* to, const std::byte* left, const std::byte* right,
@@ -35,11 +43,13 @@ void combine_rows(const OperatorInfo& op, std::byte* to, const std::byte* left, 
   }
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
 template <Storable T, const ir::Program* Code>
 void scan_columns(Backend& backend, const Launch& source, const OperatorInfo& op, const Written& out, Columns columns) {
-  scan_columns_with(&combine_rows<T, Code>, backend, source, op, out.region, columns);
+  scan_columns_with(native_or<&combine_rows<T, Code>, &combine_rows_slowly>(), backend, source, op, out.region,
+                    columns);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT

@@ -3,7 +3,6 @@
 
 #include "streamdsl/algorithm/scan/loops.hpp"
 
-STREAMDSL_DETAIL_BEGIN_STRICT
 namespace streamdsl::detail::cpu {
 
 struct SegmentLoops : ScanLoops {
@@ -18,6 +17,7 @@ void scan_segments_with(const SegmentLoops& loops, const Launch& source, const O
                         const OperatorInfo* starts_run, std::int64_t period, const Written& out, bool inclusive);
 
 inline namespace STREAMDSL_DETAIL_ISA {
+STREAMDSL_DETAIL_BEGIN_NATIVE
 
 template <Storable T, const ir::Program* Code>
 void scan_few(const OperatorInfo& op, const void* init, const std::byte* elements, std::byte* local,
@@ -33,24 +33,27 @@ void scan_few(const OperatorInfo& op, const void* init, const std::byte* element
   }
 }
 
+STREAMDSL_DETAIL_END_NATIVE
+
 template <Storable T, const ir::Program* Code>
-inline constexpr SegmentLoops segment_loops{{&scan_tile<T, Code>, &combine_each<T, Code>}, &scan_few<T, Code>};
+SegmentLoops segment_loops() {
+  return {scan_loops<T, Code>(), native_or<&scan_few<T, Code>, &scan_slowly>()};
+}
 
 template <Storable T, const ir::Program* Code>
 void scan_by_key(Backend& /*backend*/, const Launch& source, const OperatorInfo& op, const Launch& keys,
                  const OperatorInfo& starts_run, const Written& out, bool inclusive) {
-  scan_segments_with(segment_loops<T, Code>, source, op, &keys, &starts_run, 0, out, inclusive);
+  scan_segments_with(segment_loops<T, Code>(), source, op, &keys, &starts_run, 0, out, inclusive);
 }
 
 template <Storable T, const ir::Program* Code>
 void scan_rows(Backend& /*backend*/, const Launch& source, const OperatorInfo& op, const Written& out,
                std::int64_t length, bool inclusive) {
-  scan_segments_with(segment_loops<T, Code>, source, op, nullptr, nullptr, length, out, inclusive);
+  scan_segments_with(segment_loops<T, Code>(), source, op, nullptr, nullptr, length, out, inclusive);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu
-STREAMDSL_DETAIL_END_STRICT
 
 #if STREAMDSL_DETAIL_HAS_RUNTIME
 #include "streamdsl/algorithm/scan_segments/cpu.hpp"

@@ -77,11 +77,10 @@ class RegroupingSearch {
   }
 
   [[nodiscard]] bool has_witness(const Triples& triples) const {
-    const auto native = op_.kernel->run_native;
-    run_packed(native, op_, triples.count, row(pairs), triples.first, triples.second);
-    run_packed(native, op_, triples.count, row(from_left), row(pairs), triples.third);
-    run_packed(native, op_, triples.count, row(pairs), triples.second, triples.third);
-    run_packed(native, op_, triples.count, row(from_right), triples.first, row(pairs));
+    run_packed(op_, triples.count, row(pairs), triples.first, triples.second);
+    run_packed(op_, triples.count, row(from_left), row(pairs), triples.third);
+    run_packed(op_, triples.count, row(pairs), triples.second, triples.third);
+    run_packed(op_, triples.count, row(from_right), triples.first, row(pairs));
     int alarms = 0;
     int examined = 0;
     // The more false alarms, the longer the steps, so that the search is short and yet reaches the end.

@@ -69,8 +69,8 @@ class CpuBackend final : public Backend {
       launch_with_report(*this, launch);
     } else {
       const TraceSpan span(trace, {"kernel", nullptr, &launch});
-      launch.kernel->run_native == nullptr ? interpret(launch, launch.extents.product() >= tuning::parallel_interpreted)
-                                           : run_native(launch);
+      runs_natively(*launch.kernel) ? run_native(launch)
+                                    : interpret(launch, launch.extents.product() >= tuning::parallel_interpreted);
       follow(*this, launch);
     }
   }

@@ -1,4 +1,5 @@
-// Runs a launch whose program was made at run time, and so has no native code: one that prints, or is checked.
+// Runs a launch that has no native code for this processor, or whose program was made at run time, to print or to
+// check.
 #pragma once
 
 #include <cstring>

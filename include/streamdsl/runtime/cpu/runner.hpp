@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "streamdsl/runtime/cpu/parallel.hpp"
+#include "streamdsl/runtime/cpu/run_call.hpp"
 #include "streamdsl/runtime/cpu/staging.hpp"
 #include "streamdsl/runtime/cpu/tuning.hpp"
 
@@ -68,7 +69,7 @@ class Runner {
         output += count * program_.resources[0].element_size;
       }
       move_piece(Direction::from_region, position, count, scratch);
-      kernel_.run_native(call);
+      run_call(kernel_, call);
       move_piece(Direction::to_region, position, count, scratch);
       first += count;
     }
