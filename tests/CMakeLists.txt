@@ -69,7 +69,8 @@ endif()
 
 streamdsl_add_device_test(suite.cpu DEVICE cpu COMMAND streamdsl_tests "~[vulkan]~[.]")
 # LeakSanitizer's own scan dies after a whole suite on Mesa 26. suite.cpu and reliability.failures look for leaks.
-set(no_leak_scan ASAN_OPTIONS=detect_leaks=0)
+# The driver's compiler allocates so often that long traces of its allocations would slow it.
+set(no_leak_scan ASAN_OPTIONS=detect_leaks=0:malloc_context_size=3)
 streamdsl_add_device_test(suite.vulkan DEVICE vulkan COMMAND streamdsl_tests ENVIRONMENT ${no_leak_scan})
 # The longest tests start first.
 set(long_test PROPERTIES COST 1000 TIMEOUT 1200)

@@ -10,7 +10,7 @@ try_loops() {
     "$root/tests/portability/every_loop.cpp" -o "$work/every_loop"
   "$work/every_loop"
   emulate "$work/every_loop" | tee "$work/output"
-  grep --quiet --line-regexp 'Without AVX2' "$work/output"
+  grep --quiet 'no AVX2' "$work/output"
 }
 
 quick() {

@@ -84,6 +84,6 @@ int main() {
   fold(x);
   scan(x);
   reorder(x);
-  std::puts(sd::detail::cpu::has_avx2() ? "With AVX2" : "Without AVX2");
+  std::puts(sd::default_device().name().c_str());
   return failures;
 }

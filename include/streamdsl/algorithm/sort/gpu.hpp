@@ -31,9 +31,10 @@ class RadixSorter {
   STREAMDSL_DETAIL_COLD void sort_in_passes(int key_bytes, const Region (&keys)[2], const Region (&values)[2]) const {
     const std::int64_t count = keys[0].size();
     // Values add to the traffic in shared memory, and gain more from the long runs of a large tile.
-    const SortTiling tiling = value_bytes_ == 0
-                                  ? tiling_of({tuning_.sort_teams, tuning_.sort_items, PeerSearch::marks})
-                                  : tiling_of({tuning_.sort_pair_teams, tuning_.sort_items, PeerSearch::ballots});
+    const bool is_middling = count > tuning_.sort_middling && count < 8 * tuning_.sort_middling;
+    const int pair_teams = is_middling ? tuning_.sort_teams : tuning_.sort_pair_teams;
+    const SortTiling tiling = value_bytes_ == 0 ? tiling_of({tuning_.sort_teams, tuning_.sort_items, PeerSearch::marks})
+                                                : tiling_of({pair_teams, tuning_.sort_items, PeerSearch::ballots});
     const std::int64_t items = least(tiling.items, most(fewest_items, divide_up(count, tuning_.sort_busy_threads)));
     const std::int64_t tile_count = divide_up(count, tiling.threads * items);
     const bool added_up = tile_count > tuning_.sort_few_tiles;
@@ -112,7 +113,8 @@ class RadixSorter {
   }
 
   STREAMDSL_DETAIL_COLD const Pipeline& move_pipeline(const SortTiling& tiling, bool added_up) const {
-    const Variant variant{runtime_, move_keys, nullptr, nullptr, pair_traits() << 1 | (added_up ? 1 : 0)};
+    const std::uint64_t traits = word(tiling.threads) << 32 | pair_traits() << 1 | (added_up ? 1 : 0);
+    const Variant variant{runtime_, move_keys, nullptr, nullptr, traits};
     return variant.pipeline(tiling.threads, [&](glsl::Module& module) {
       module.parameters({"keys", "values", "sorted_keys", "sorted_values", "tiles", "spans"},
                         {"size", "shift", "items", "first", "span_tiles", "span_count"});

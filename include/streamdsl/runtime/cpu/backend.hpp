@@ -21,7 +21,8 @@ class CpuBackend final : public Backend {
   CpuBackend() : Backend(Hardware::cpu, trace_file()) {}
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::string name() const override {
-    return concat({"CPU (", thread_count(), thread_count() == 1 ? " thread)" : " threads)"});
+    return concat({"CPU (", thread_count(), thread_count() == 1 ? " thread" : " threads",
+                   asks_for_avx2 && !has_avx2() ? ", no AVX2)" : ")"});
   }
 
   STREAMDSL_DETAIL_COLD std::shared_ptr<Buffer> allocate(std::uint64_t bytes) override {

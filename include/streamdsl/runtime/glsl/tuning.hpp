@@ -61,6 +61,7 @@ struct Tuning {
 
   int sort_teams = 8;
   int sort_pair_teams = 16;
+  int sort_middling = 1 << 19;  // From here to eight times as many pairs, large tiles would load the device unevenly.
   int sort_items = 24;
   int sort_lone_items = 16;       // Where one group sorts the whole input.
   int sort_busy_threads = 65536;  // Tiles are shortened until there are so many threads.
