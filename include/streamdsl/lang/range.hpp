@@ -79,13 +79,13 @@ class Range {
   // A step too long for the counter's type saturates, which leaves one trip.
   template <class Step>
   static constexpr Value<Bits<T>> length_of(const Step& step, const Value<bool>& rising) {
-    using Length = Bits<Promoted<T, Step>>;
-    const auto bits = scalar_cast<Length>(step);
-    const Value<Length> length = streamdsl::select(rising, bits, -bits);
-    if constexpr (sizeof(Length) == sizeof(T)) {
+    using Trips = Bits<Promoted<T, Step>>;
+    const auto bits = scalar_cast<Trips>(step);
+    const Value<Trips> length = streamdsl::select(rising, bits, -bits);
+    if constexpr (sizeof(Trips) == sizeof(T)) {
       return length;
     } else {
-      return scalar_cast<Bits<T>>(operate_in<Op::min, Length>(length, ~Bits<T>{0}));
+      return scalar_cast<Bits<T>>(operate_in<Op::min, Trips>(length, ~Bits<T>{0}));
     }
   }
 

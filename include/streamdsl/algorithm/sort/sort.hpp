@@ -3,6 +3,7 @@
 
 #include "streamdsl/algorithm/common/output.hpp"
 #include "streamdsl/algorithm/sort/cpu.hpp"
+#include "streamdsl/expr/map.hpp"
 #include "streamdsl/expr/reindex.hpp"
 #include "streamdsl/expr/sequence.hpp"
 
