@@ -79,13 +79,13 @@ class Range {
   // A step too long for the counter's type saturates, which leaves one trip.
   template <class Step>
   static constexpr Value<Bits<T>> length_of(const Step& step, const Value<bool>& rising) {
-    using Trips = Bits<Promoted<T, Step>>;
-    const auto bits = scalar_cast<Trips>(step);
-    const Value<Trips> length = streamdsl::select(rising, bits, -bits);
-    if constexpr (sizeof(Trips) == sizeof(T)) {
+    using StepBits = Bits<Promoted<T, Step>>;
+    const auto bits = scalar_cast<StepBits>(step);
+    const Value<StepBits> length = streamdsl::select(rising, bits, -bits);
+    if constexpr (sizeof(StepBits) == sizeof(T)) {
       return length;
     } else {
-      return scalar_cast<Bits<T>>(operate_in<Op::min, Trips>(length, ~Bits<T>{0}));
+      return scalar_cast<Bits<T>>(operate_in<Op::min, StepBits>(length, ~Bits<T>{0}));
     }
   }
 

@@ -1,6 +1,7 @@
 // Folds elements onto the places that indices name.
 #pragma once
 
+#include "streamdsl/algorithm/common/operator.hpp"
 #include "streamdsl/algorithm/scatter/loops.hpp"
 #include "streamdsl/algorithm/sort/sort.hpp"
 #include "streamdsl/algorithm/trial/trial.hpp"
