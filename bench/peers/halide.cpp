@@ -23,6 +23,8 @@ void blur_with_halide(Trial& trial) {
 
 const Peer shorts_peer("blur_uint16", "Halide", blur_with_halide<std::uint16_t, halide_blur_uint16>, on_host,
                        {.cpu = 0.9});
+const Peer wide_sums_peer("blur_uint16_in_int", "Halide", blur_with_halide<std::uint16_t, halide_blur_uint16>, on_host,
+                          {.cpu = 0.9});
 const Peer floats_peer("blur_float", "Halide", blur_with_halide<float, halide_blur_float>, on_host, {.cpu = 0.9});
 
 }  // namespace

@@ -1,4 +1,7 @@
 // Sorts with Highway's VQSort: on one thread, and on all after a pass that deals the keys into buckets.
+
+// Without this, version 1.0 refuses the flags of the newest processors. The sort itself is in the compiled library.
+#define HWY_COMPILE_ONLY_STATIC
 #include <hwy/contrib/sort/vqsort.h>
 #include <hwy/targets.h>
 #include <omp.h>

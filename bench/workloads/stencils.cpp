@@ -7,12 +7,13 @@
 namespace bench {
 namespace {
 
-template <class T>
+// Halide adds in the samples' own type. C++ would widen them to int.
+template <class T, class Sum>
 constexpr auto blur = sd::kernel([](sd::Instance it, sd::Gather<T, 2> image, sd::Out<T> result) {
   // Halide turns a division of floats into a product too.
   const auto third_of = [](const auto& sum) {
     if constexpr (std::integral<T>) {
-      return sum / 3;
+      return sd::cast<Sum>(sum) / 3;
     } else {
       return sum * (1.f / 3);
     }
@@ -25,16 +26,17 @@ constexpr auto blur = sd::kernel([](sd::Instance it, sd::Gather<T, 2> image, sd:
   result = sd::cast<T>(third_of(across(-1) + across(0) + across(1)));
 });
 
-template <class T>
+template <class T, class Sum = T>
 void blur_with_streamdsl(Trial& trial) {
   const Blur<T> problem(trial);
   const sd::Stream<T, 2> image(sd::Shape{problem.side, problem.side}, problem.image, device_of(trial));
   sd::Stream<T, 2> result(image.shape(), device_of(trial));
-  trial.measure(problem.work(), [&] { blur<T>(image, result); });
+  trial.measure(problem.work(), [&] { blur<T, Sum>(image, result); });
   problem.check(trial, fetch(result));
 }
 
 const Workload blur_shorts("blur_uint16", blur_with_streamdsl<std::uint16_t>, blur_sweep);
+const Workload blur_wide_sums("blur_uint16_in_int", blur_with_streamdsl<std::uint16_t, int>, blur_sweep);
 const Workload blur_floats("blur_float", blur_with_streamdsl<float>, blur_sweep);
 
 // Each cell of one colour becomes the mean of its neighbours, which have the other. The rim stays as it is.

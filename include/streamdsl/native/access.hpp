@@ -140,6 +140,14 @@ class Access {
     return update_lanes<kind, is_scatter, T>(places.base, places.offsets, values, expected, writers(frame, places));
   }
 
+  // For a linear location in a stream: whether `count` neighbours lie side by side in its row, and where.
+  STREAMDSL_DETAIL_INLINE static bool find_run(Frame<P>& frame, std::int64_t count, const std::byte*& place) {
+    const auto first = static_cast<std::uint32_t>(scalar_of<location.operands[last]>(frame));
+    const bool fits = __builtin_expect_with_probability(first <= source(frame).dense - count, 1, 0.99);
+    place = locate<last>(frame).base + (fits ? first * element_step : 0);
+    return fits;
+  }
+
  private:
   STREAMDSL_DETAIL_INLINE static std::byte* base(Frame<P>& frame) {
     constexpr std::int64_t start = P::analysis.array_offsets[instruction.resource];

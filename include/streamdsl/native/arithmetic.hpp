@@ -80,10 +80,19 @@ STREAMDSL_DETAIL_INLINE Native<T> quotient(Native<T> a, Native<T> b) {
   if constexpr (std::is_signed_v<T>) {
     traps |= (b == -1) & (a == std::numeric_limits<T>::min());
   }
-  return b == 0 ? b : a / (traps ? Native<T>{} + 1 : b);
+  const Native<T> divisor = traps ? Native<T>{} + 1 : b;
+  if constexpr (sizeof(T) == 4) {
+    // Vectors have no integer division. A quotient of doubles is far too close to be rounded to the next integer.
+    if (!__builtin_constant_p(b[0])) {
+      const Halves<double> x = widen<double>(a, HalfLanes{});
+      const Halves<double> y = widen<double>(divisor, HalfLanes{});
+      return b == 0 ? b : narrow<T>(x.low / y.low, x.high / y.high, Lanes{});
+    }
+  }
+  return b == 0 ? b : a / divisor;
 }
 
-// Vectors have no integer division, but an index that `%` keeps in range is seldom more than one lap out.
+// Division is slow, but an index that `%` keeps in range is seldom more than one lap out.
 template <std::integral T>
 STREAMDSL_DETAIL_INLINE Native<T> remainder_of(Native<T> a, Native<T> b) {
   using Words = Native<Bits<T>>;
@@ -121,7 +130,7 @@ STREAMDSL_DETAIL_INLINE Native<T> multiply_high(Native<T> a, Native<T> b) {
 
 template <Op op, std::integral T, class Set = Intrinsics>
 STREAMDSL_DETAIL_INLINE Native<T> compute_register(Native<T> a, Native<T> b, Native<T> c) {
-  using Words = Native<Bits<T>>;
+  using Words = Native<Unsigned<sizeof(T)>>;
   const auto x = __builtin_bit_cast(Words, a);
   const auto y = __builtin_bit_cast(Words, b);
   if constexpr (op == Op::add) {

@@ -7,6 +7,7 @@
 #include "streamdsl/ir/must_fit.hpp"
 #include "streamdsl/native/abreast.hpp"
 #include "streamdsl/native/lockstep.hpp"
+#include "streamdsl/native/slim.hpp"
 #include "streamdsl/native/start.hpp"
 #include "streamdsl/native/without_subgroups.hpp"
 #if STREAMDSL_DETAIL_HAS_RUNTIME
@@ -62,6 +63,14 @@ STREAMDSL_DETAIL_INLINE void move_to(Frame<P>& frame, std::int32_t first, std::i
 }
 
 template <class P>
+STREAMDSL_DETAIL_INLINE void run_vector(Frame<P>& frame, std::int32_t first, std::int64_t position,
+                                        std::int64_t count) {
+  move_to(frame, first, position, count);
+  run_block<0, P::program.size>(frame);
+  run_block<0, P::program.size, Phase::epilogue>(frame);
+}
+
+template <class P>
 void run_row(const NativeCall& call) {
   constexpr Id size = P::program.size;
   const std::int32_t first = call.index[P::rank - 1];
@@ -80,11 +89,20 @@ void run_row(const NativeCall& call) {
       move_to(second, first, has_second ? position + lanes : position, count);
       run_abreast<loop>(frame, second, has_second);
     }
+  } else if constexpr (is_slim<P>()) {
+    constexpr int width = SlimOf<P>::count;
+    const std::int64_t slim_count = has_modest_uniforms(frame) ? count : 0;
+    for (std::int64_t position = 0; position < count;) {
+      while (position + width <= slim_count && (move_to(frame, first, position, count), run_slim(frame))) {
+        position += width;
+      }
+      for (const std::int64_t end = position + width; position < end && position < count; position += lanes) {
+        run_vector(frame, first, position, count);
+      }
+    }
   } else {
     for (std::int64_t position = 0; position < count; position += P::alone ? 1 : lanes) {
-      move_to(frame, first, position, count);
-      run_block<0, size>(frame);
-      run_block<0, size, Phase::epilogue>(frame);
+      run_vector(frame, first, position, count);
     }
   }
 }
