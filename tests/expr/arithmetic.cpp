@@ -173,6 +173,18 @@ TEST_CASE("division truncates towards zero") {
   CHECK(gives(sd::map(by_literals, a.domain(1, 3)), {{0, -7, -1, -14}, {0, 7, 1, 14}}));
 }
 
+TEMPLATE_TEST_CASE("division is exact at a large multiple, and just short of it", "", std::int32_t, std::uint32_t) {
+  using T = TestType;
+  constexpr int count = 4096;
+  const std::vector<T> bits = random_bits<T>(count, 1);
+  const std::vector<T> divisors = tabulate(count, [&](int i) -> T { return (at(bits, i) >> i % 31) | 1; });
+  const std::vector<T> dividends = tabulate(count, [&](int i) -> T {
+    return std::numeric_limits<T>::max() / at(divisors, i) * at(divisors, i) - static_cast<T>(i % 2);
+  });
+  CHECK(gives(sd::Stream<T>(dividends) / sd::Stream<T>(divisors),
+              tabulate(count, [&](int i) -> T { return at(dividends, i) / at(divisors, i); })));
+}
+
 TEMPLATE_TEST_CASE("integer operators are defined for every pair of values", "", std::int32_t, std::uint32_t,
                    std::int64_t, std::uint64_t) {
   NEEDS(bool);

@@ -137,7 +137,8 @@ TEST_CASE("random formulas of small integers give what C++ gives") {
   NEEDS(std::int8_t, std::int16_t);
   []<std::uint64_t... Offset>(std::integer_sequence<std::uint64_t, Offset...>) {
     (check_formula<SMALL_INTEGERS_FIRST_SEED + Offset>(), ...);
-  }(std::make_integer_sequence<std::uint64_t, SMALL_INTEGERS_KERNELS>{});
+  }
+  (std::make_integer_sequence<std::uint64_t, SMALL_INTEGERS_KERNELS>{});
 }
 
 TEST_CASE("a stencil on small integers is right up to each edge, in rows of any length") {
@@ -147,6 +148,21 @@ TEST_CASE("a stencil on small integers is right up to each edge, in rows of any 
     check_stencil<std::int16_t>(columns, 1);
     check_stencil<std::uint16_t>(columns, 1 + columns % 2);
   }
+}
+
+TEST_CASE("a sum of small integers is divided exactly, at each of its values") {
+  NEEDS(std::int16_t);
+  constexpr auto quotients = [](auto high, auto low) {
+    const auto sum = 15 * high + low % 15;
+    return sd::make<sd::int4>(sum / 3, sum / 25, sum / 65521, (sum - 7) / 9);
+  };
+  constexpr int count = 15 << 16;
+  const std::vector<std::uint16_t> high = tabulate(count, [](int i) { return static_cast<std::uint16_t>(i / 15); });
+  const std::vector<std::uint16_t> low = tabulate(count, [](int i) { return static_cast<std::uint16_t>(i % 15); });
+  CHECK(gives(sd::map(quotients, sd::Stream<std::uint16_t>(high), sd::Stream<std::uint16_t>(low)),
+              tabulate(count, [](int i) {
+                return sd::int4{i / 3, i / 25, i / 65521, (i - 7) / 9};
+              })));
 }
 
 TEST_CASE("the CPU takes the narrowest lanes that hold what a formula needs") {

@@ -58,8 +58,10 @@ struct Launch {
 
   // An algorithm's source is a launch whose parameter 0 is an unbound output. When that output is just a contiguous
   // stream, this is the stream's address. Otherwise it is 0.
-  [[nodiscard]] std::uint64_t plain_address() const {
-    return kernel->profile.copies && arguments[1].is_contiguous() ? arguments[1].address : 0;
+  [[nodiscard]] std::uint64_t plain_address() const { return kernel->profile.copies ? address_if_contiguous(1) : 0; }
+
+  [[nodiscard]] std::uint64_t address_if_contiguous(int parameter) const {
+    return arguments[parameter].is_contiguous() ? arguments[parameter].address : 0;
   }
 };
 

@@ -25,8 +25,8 @@ inline constexpr Interval any_int32;
 // For an operation that only rises or only falls with each operand.
 constexpr Interval between_corners(Op op, Interval a, Interval b) {
   const auto at = [op](std::int64_t x, std::int64_t y) {
-    const std::int64_t value = op == Op::multiply ? x * y
-                               : op == Op::divide ? x / y
+    const std::int64_t value = op == Op::multiply     ? x * y
+                               : op == Op::divide     ? x / y
                                : op == Op::shift_left ? x << y
                                                       : x >> y;
     return Interval{value, value};

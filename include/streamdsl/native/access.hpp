@@ -4,7 +4,7 @@
 #include "streamdsl/native/atomic.hpp"
 #include "streamdsl/native/edges.hpp"
 #include "streamdsl/native/frame.hpp"
-#include "streamdsl/native/memory.hpp"
+#include "streamdsl/native/pixels.hpp"
 
 STREAMDSL_DETAIL_BEGIN_NATIVE
 namespace streamdsl::detail::cpu {
@@ -24,7 +24,7 @@ STREAMDSL_DETAIL_INLINE void advance(Places& places, std::int32_t index, std::in
 
 STREAMDSL_DETAIL_INLINE void advance(Places& places, Mask indices, std::int32_t extent, std::int64_t step) {
   const Mask clamped = compute<Op::max, std::int32_t>(compute<Op::min, std::int32_t>(indices, splat(extent - 1)));
-  const auto wide = widen<std::int64_t>(__builtin_bit_cast(Native<std::uint32_t>, clamped), HalfLanes{});
+  const auto wide = widen<std::int64_t>(__builtin_bit_cast(Native<std::uint32_t>, clamped));
   places.offsets = {places.offsets.low + wide.low * step, places.offsets.high + wide.high * step};
   places.inside &= (indices >= 0) & (indices < extent);
 }
@@ -72,26 +72,31 @@ class Access {
     } else if constexpr (variation == Variation::linear || (unfolded != ir::no_id && !has_chosen_edges)) {
       const Places row = locate<last>(frame);
       const std::int32_t first = scalar_of<(unfolded != ir::no_id ? unfolded : location.operands[last])>(frame);
+      prefetch_if_leading(row.base, first);
       const Pack<T> values = fits_row(frame, first)
-                                 ? load_pack<T, element_step>(row.base + first * element_step)
+                                 ? load_run(row.base + first * element_step)
                                  : load_at_edge<T, outside>(row.base, first, extent<last>(frame), step<last>(frame));
       return is_scatter ? select<T>(row.inside, values, Pack<T>{}) : values;
     } else {
       if constexpr (has_chosen_edges) {
         if (const std::int32_t first = scalar_of<unfolded>(frame); fits_row(frame, first)) {
-          return load_pack<T, element_step>(locate<last>(frame).base + first * element_step);
+          const std::byte* const row = locate<last>(frame).base;
+          prefetch_if_leading(row, first);
+          return load_run(row + first * element_step);
         }
       }
       if constexpr (P::nearly_linear(instruction.operands[0])) {
         if (const std::int32_t first = first_of_run(frame); fits_row(frame, first) && lanes_agree<last>(frame)) {
           const Places row = locate<last, true>(frame);
-          const Pack<T> values = load_pack<T, element_step>(row.base + first * element_step);
+          prefetch_if_leading(row.base, first);
+          const Pack<T> values = load_run(row.base + first * element_step);
           return is_scatter ? select<T>(row.inside, values, Pack<T>{}) : values;
         }
       }
       if constexpr (gap > 1) {
         if (const Mask indices = pack_of<location.operands[last]>(frame); is_spaced_run(frame, indices)) {
           const Places row = locate<last>(frame);
+          prefetch_if_leading(row.base, indices[0]);
           const Pack<T> values = load_pack<T, gap * element_step>(row.base + indices[0] * element_step);
           return is_scatter ? select<T>(row.inside, values, Pack<T>{}) : values;
         }
@@ -144,11 +149,31 @@ class Access {
   STREAMDSL_DETAIL_INLINE static bool find_run(Frame<P>& frame, std::int64_t count, const std::byte*& place) {
     const auto first = static_cast<std::uint32_t>(scalar_of<location.operands[last]>(frame));
     const bool fits = __builtin_expect_with_probability(first <= source(frame).dense - count, 1, 0.99);
-    place = locate<last>(frame).base + (fits ? first * element_step : 0);
+    if (fits) {
+      place = locate<last>(frame).base + first * element_step;
+      prefetch_if_leading(place, 0);
+    }
     return fits;
   }
 
  private:
+  // Other threads may be writing the other fields of a Scatter's elements.
+  STREAMDSL_DETAIL_INLINE static Pack<T> load_run(const std::byte* first) {
+    if constexpr (resource.role == Role::gather && is_pixel(resource)) {
+      constexpr std::int64_t offset = resource.fields[instruction.part].offset;
+      return load_pixel_field<T, element_step, offset>(first - offset);
+    } else {
+      return load_pack<T, element_step>(first);
+    }
+  }
+
+  STREAMDSL_DETAIL_INLINE static void prefetch_if_leading([[maybe_unused]] const std::byte* row,
+                                                          [[maybe_unused]] std::int64_t index) {
+    if constexpr (P::analysis.leading_loads[instruction.resource] == id) {
+      prefetch_beyond(host_pointer<std::byte>(host_address(row) + static_cast<std::uint64_t>(index * element_step)));
+    }
+  }
+
   STREAMDSL_DETAIL_INLINE static std::byte* base(Frame<P>& frame) {
     constexpr std::int64_t start = P::analysis.array_offsets[instruction.resource];
     if constexpr (is_private) {

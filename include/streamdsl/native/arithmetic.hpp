@@ -84,8 +84,8 @@ STREAMDSL_DETAIL_INLINE Native<T> quotient(Native<T> a, Native<T> b) {
   if constexpr (sizeof(T) == 4) {
     // Vectors have no integer division. A quotient of doubles is far too close to be rounded to the next integer.
     if (!__builtin_constant_p(b[0])) {
-      const Halves<double> x = widen<double>(a, HalfLanes{});
-      const Halves<double> y = widen<double>(divisor, HalfLanes{});
+      const Halves<double> x = widen<double>(a);
+      const Halves<double> y = widen<double>(divisor);
       return b == 0 ? b : narrow<T>(x.low / y.low, x.high / y.high, Lanes{});
     }
   }
@@ -123,8 +123,8 @@ STREAMDSL_DETAIL_INLINE Native<T> fold_indices(Native<T> indices, Native<T> exte
 template <class T>
 STREAMDSL_DETAIL_INLINE Native<T> multiply_high(Native<T> a, Native<T> b) {
   using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
-  const Halves<Wide> x = widen<Wide>(a, HalfLanes{});
-  const Halves<Wide> y = widen<Wide>(b, HalfLanes{});
+  const Halves<Wide> x = widen<Wide>(a);
+  const Halves<Wide> y = widen<Wide>(b);
   return narrow<T>(x.low * y.low >> 32, x.high * y.high >> 32, Lanes{});
 }
 
@@ -201,7 +201,7 @@ STREAMDSL_DETAIL_INLINE Pack<To> convert_lanes(const Pack<From>& a) {
   } else if constexpr (sizeof(From) == 8) {
     return narrow<To>(a.low, a.high, Lanes{});
   } else if constexpr (sizeof(To) == 8) {
-    return widen<To>(a, HalfLanes{});
+    return widen<To>(a);
   } else {
     return __builtin_convertvector(a, Native<To>);
   }

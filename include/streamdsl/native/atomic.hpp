@@ -39,7 +39,9 @@ STREAMDSL_DETAIL_INLINE T update(std::byte* place, T value, T expected) {
     while (true) {
       const T old = load<T>(reinterpret_cast<const std::byte*>(&seen));
       const Unsigned<sizeof(T)> next = to_word(updated<kind>(old, value, expected));
-      if (next == seen || __atomic_compare_exchange_n(word, &seen, next, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+      // A sum mostly changes, and a test for that would be mispredicted wherever some values are zero.
+      if ((kind != ir::Atomic::add && next == seen) ||
+          __atomic_compare_exchange_n(word, &seen, next, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
         return old;
       }
     }

@@ -169,8 +169,7 @@ struct FlowStep {
       store(ElementField<P, id>::place(frame), scalar_of<id>(frame));
       return true;
     } else if constexpr (phase == Phase::epilogue) {
-      using Field = ElementField<P, id>;
-      store_pack<typename Held<P, id>::Scalar, Field::step>(Field::place(frame), pack_of<id>(frame));
+      ElementField<P, id>::store(frame);
       return true;
     } else if constexpr (op == Op::if_begin) {
       return run_branch<id>(frame);

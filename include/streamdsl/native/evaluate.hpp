@@ -11,7 +11,7 @@ inline namespace STREAMDSL_DETAIL_ISA {
 template <const ir::Program* Callee, class T>
 Pack<T> call(Pack<T> a, Pack<T> b, Pack<T> c);
 
-// Where an elementwise parameter's field lies for the frame's first lane, and how far apart the lanes are.
+// A field of an elementwise parameter. Its lanes lie `step` apart.
 template <class P, Id id>
 struct ElementField {
   static constexpr const ir::Instruction& instruction = P::program.code[id];
@@ -21,8 +21,54 @@ struct ElementField {
   static constexpr std::int64_t step =
       std::int64_t{resource.element_size} * (resource.role == Role::input ? P::input_step : 1);
 
+  static constexpr bool in_pixels = step == resource.element_size && is_pixel(resource);
+  using T = Stored<instruction.type>;
+
   STREAMDSL_DETAIL_INLINE static std::byte* place(Frame<P>& frame) {
     return frame.sources[number].data + frame.position * step + offset;
+  }
+
+  STREAMDSL_DETAIL_INLINE static Pack<T> load(Frame<P>& frame) {
+    // Narrower elements would ask for each line too often.
+    if constexpr (step * lanes >= tuning::least_prefetched_bytes) {
+      prefetch_beyond(place(frame));
+    }
+    if constexpr (in_pixels) {
+      return load_pixel_field<T, step, offset>(place(frame) - offset);
+    } else {
+      return load_pack<T, step>(place(frame));
+    }
+  }
+
+  // Where every field of a pixel is written, the first stores them all.
+  STREAMDSL_DETAIL_INLINE static void store([[maybe_unused]] Frame<P>& frame) {
+    if constexpr (!in_pixels) {
+      store_pack<T, step>(place(frame), pack_of<id>(frame));
+    } else if constexpr (written_fields().count != resource.field_count) {
+      store_pack<T, step>(place(frame), pack_of<id>(frame));
+    } else if constexpr (written_fields().at[0] == id) {
+      store_pixels<step>(place(frame) - offset, join(frame, std::make_index_sequence<written_fields().count>{}));
+    }
+  }
+
+ private:
+  static constexpr Ids<4> written_fields() {
+    Ids<4> found;
+    for (Id other = 0; other < P::program.size; ++other) {
+      const ir::Instruction& field = P::program.code[other];
+      if (field.op == Op::element && field.resource == number && field.flags != 0) {
+        found.at[found.count++] = other;
+      }
+    }
+    return found;
+  }
+
+  template <std::size_t... I>
+  STREAMDSL_DETAIL_INLINE static Pixels join(Frame<P>& frame, std::index_sequence<I...> /*fields*/) {
+    constexpr Ids<4> ids = written_fields();
+    return (as_pixel_field<typename ElementField<P, ids.at[I]>::T, ElementField<P, ids.at[I]>::offset>(
+                pack_of<ids.at[I]>(frame)) |
+            ...);
   }
 };
 
@@ -67,11 +113,7 @@ STREAMDSL_DETAIL_INLINE auto starting_value(Frame<P>& frame) {
   } else if constexpr (P::program.resources[instruction.resource].role == Role::output) {
     return Pack<T>{};
   } else {
-    // Narrower elements would ask for each line too often.
-    if constexpr (ElementField<P, id>::step * lanes >= tuning::least_prefetched_bytes) {
-      prefetch_beyond(ElementField<P, id>::place(frame));
-    }
-    return load_pack<T, ElementField<P, id>::step>(ElementField<P, id>::place(frame));
+    return ElementField<P, id>::load(frame);
   }
 }
 

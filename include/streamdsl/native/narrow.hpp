@@ -1,4 +1,4 @@
-// Between 8- and 16-bit values as they lie in memory, and a 32-bit lane for each.
+// Between 8- and 16-bit values as they lie in memory, and a wider lane for each.
 #pragma once
 
 #include "streamdsl/native/pack.hpp"
@@ -13,6 +13,16 @@ STREAMDSL_DETAIL_INLINE Mask spread(Compact<T> a) {
     return Set::template spread<T>(a);
   } else {
     return __builtin_convertvector(a, Mask);
+  }
+}
+
+// Into lanes of 16 bits.
+template <class T, class Set = Intrinsics>
+STREAMDSL_DETAIL_INLINE Native<short> spread_bytes(typename VectorOf<T, vector_bytes / 2>::Type a) {
+  if constexpr (requires { Set::template spread_bytes<T>(a); }) {
+    return Set::template spread_bytes<T>(a);
+  } else {
+    return __builtin_convertvector(a, Native<short>);
   }
 }
 

@@ -97,14 +97,14 @@ STREAMDSL_DETAIL_INLINE Pack<T> make_pack(const Make& make) {
   }
 }
 
-template <class To, class Set = Intrinsics, class From, std::size_t... I>
-STREAMDSL_DETAIL_INLINE Halves<To> widen(From a, std::index_sequence<I...> /*half*/) {
+template <class To, class Set = Intrinsics, class From>
+STREAMDSL_DETAIL_INLINE Halves<To> widen(From a) {
   if constexpr (requires { Set::widen(a); }) {
     const auto exact = Set::widen(a);
     return {__builtin_convertvector(exact.low, Native<To>), __builtin_convertvector(exact.high, Native<To>)};
   } else {
-    return {__builtin_convertvector(__builtin_shufflevector(a, a, I...), Native<To>),
-            __builtin_convertvector(__builtin_shufflevector(a, a, (I + lanes / 2)...), Native<To>)};
+    // g++ 12 takes five instructions to convert half a register, but one for each half of a whole one.
+    return __builtin_bit_cast(Halves<To>, __builtin_convertvector(a, typename VectorOf<To, 2 * vector_bytes>::Type));
   }
 }
 
@@ -123,7 +123,7 @@ STREAMDSL_DETAIL_INLINE Native<To> narrow(From low, From high, std::index_sequen
 template <class T>
 STREAMDSL_DETAIL_INLINE Pack<T> select(Mask mask, const Pack<T>& yes, const Pack<T>& no) {
   if constexpr (sizeof(T) == 8) {
-    const Halves<std::int64_t> wide = widen<std::int64_t>(mask, HalfLanes{});
+    const Halves<std::int64_t> wide = widen<std::int64_t>(mask);
     return {wide.low < 0 ? yes.low : no.low, wide.high < 0 ? yes.high : no.high};
   } else {
     return mask < 0 ? yes : no;

@@ -5,6 +5,7 @@
 #include "streamdsl/ir/find_nearly_linear.hpp"
 #include "streamdsl/ir/marks.hpp"
 #include "streamdsl/ir/profile.hpp"
+#include "streamdsl/native/hints.hpp"
 #include "streamdsl/native/isa.hpp"
 #include "streamdsl/runtime/cpu/tuning.hpp"
 
@@ -30,6 +31,7 @@ struct Note {
   Id middle = 0;             // A branch's else, or its end.
   bool has_barrier = false;  // The statement is, or holds, a barrier.
   bool hoisted = false;      // It is the same for a whole run of instances, and is worked out before them.
+  bool is_small = false;     // A division, which floats can do.
   int home = -1;             // Where a value that outlives its segment or its piece is kept.
   Id piece_end = 0;          // Of the piece that starts here.
 };
@@ -39,6 +41,7 @@ struct Analysis {
   ir::Behaviour behaviours[Size + 1] = {};
   Note notes[Size + 1] = {};
   std::int64_t array_offsets[ResourceCount + 1] = {};  // Within the shared, or one vector's private, bytes.
+  Id leading_loads[ResourceCount + 1] = {};
   std::int64_t shared_bytes = 0;
   std::int64_t private_bytes = 0;
   int home_count = 0;
@@ -48,6 +51,10 @@ struct Analysis {
     ir::find_nearly_linear(program, behaviours);
     match_blocks(program);
     place_arrays(program);
+    find_leading_loads(program, behaviours, leading_loads);
+    if (program.contains(Op::divide)) {
+      for_each_small_division(program, [&](Id id) { notes[id].is_small = true; });
+    }
     if (cut) {
       cut_pieces(program);
     }

@@ -19,6 +19,8 @@ STREAMDSL_DETAIL_INLINE auto compute_as(Operand a, Operand b = Operand(), Operan
   }
 }
 
+inline constexpr unsigned small_division = 1;  // A flag of Op::divide.
+
 // Nothing here names the program, so all kernels share the instantiations. The last four parameters are Finders.
 template <Op op, unsigned Flags, class Target, class A, class B, class C>
 struct SharedStep {
@@ -53,6 +55,10 @@ struct SharedStep {
       Result::set(result, compute_as<op, From, Result>(compute_as<Op::negate, From, Result>(a), b, c));
     } else if constexpr (op == Op::mad && Flags == ir::negated_addend) {
       Result::set(result, compute_as<op, From, Result>(a, b, compute_as<Op::negate, From, Result>(c)));
+    } else if constexpr (op == Op::divide && Flags == small_division && Result::varies) {
+      const float reciprocal = 1 / static_cast<float>(b[0]);
+      const Native<float> quotients = __builtin_convertvector(a, Native<float>) * reciprocal + reciprocal / 2;
+      Result::set(result, __builtin_convertvector(quotients, Mask));
     } else {
       Result::set(result, compute_as<op, From, Result>(a, b, c));
     }
@@ -87,8 +93,10 @@ template <class P, Id id>
 inline constexpr Formula formula = formula_of<P>(id);
 
 template <class P, Id id>
-using SharedStepFor = SharedStep<P::program.code[id].op, P::program.code[id].flags, Finder<P, formula<P, id>.result>,
-                                 Finder<P, formula<P, id>.a>, Finder<P, formula<P, id>.b>, Finder<P, formula<P, id>.c>>;
+using SharedStepFor =
+    SharedStep<P::program.code[id].op, P::note(id).is_small ? small_division : P::program.code[id].flags,
+               Finder<P, formula<P, id>.result>, Finder<P, formula<P, id>.a>, Finder<P, formula<P, id>.b>,
+               Finder<P, formula<P, id>.c>>;
 
 }  // namespace STREAMDSL_DETAIL_ISA
 }  // namespace streamdsl::detail::cpu

@@ -22,7 +22,12 @@ struct Slim {
 
   template <class T>
   STREAMDSL_DETAIL_INLINE static Vector load(const std::byte* from) {
-    const Vector words = __builtin_convertvector(cpu::load<InMemory<T>>(from), Vector);
+    Vector words;
+    if constexpr (sizeof(T) == sizeof(Word)) {
+      words = cpu::load<Vector>(from);
+    } else {
+      words = __builtin_bit_cast(Vector, spread_bytes<Moved<T>>(cpu::load<InMemory<T>>(from)));
+    }
     return std::is_same_v<T, bool> ? __builtin_bit_cast(Vector, words != 0) : words;
   }
 

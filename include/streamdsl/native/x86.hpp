@@ -26,7 +26,7 @@
 #define STREAMDSL_DETAIL_AVX_cvtps_ph(a, mode) __builtin_ia32_vcvtps2ph512_mask(a, mode, HalfRegister{}, -1)
 #define STREAMDSL_DETAIL_AVX_roundscale_ps(a, mode) __builtin_ia32_rndscaleps_mask(a, mode, a, -1, 4)
 #define STREAMDSL_DETAIL_AVX_roundscale_pd(a, mode) __builtin_ia32_rndscalepd_mask(a, mode, a, -1, 4)
-#define STREAMDSL_DETAIL_AVX_widen(kind, a) __builtin_ia32_pmov##kind##512_mask(a, Mask{}, -1)
+#define STREAMDSL_DETAIL_AVX_widen(kind, Lane, a) __builtin_ia32_pmov##kind##512_mask(a, Native<Lane>{}, -1)
 #define STREAMDSL_DETAIL_AVX_multiply(kind, a, b) __builtin_ia32_pmul##kind##512_mask(a, b, Native<long long>{}, -1)
 #endif
 #elif STREAMDSL_DETAIL_VECTOR_BYTES >= 32
@@ -43,7 +43,7 @@
 #define STREAMDSL_DETAIL_AVX_cvtps_ph __builtin_ia32_vcvtps2ph256
 #define STREAMDSL_DETAIL_AVX_round_ps __builtin_ia32_roundps256
 #define STREAMDSL_DETAIL_AVX_round_pd __builtin_ia32_roundpd256
-#define STREAMDSL_DETAIL_AVX_widen(kind, a) __builtin_ia32_pmov##kind##256(a)
+#define STREAMDSL_DETAIL_AVX_widen(kind, Lane, a) __builtin_ia32_pmov##kind##256(a)
 #define STREAMDSL_DETAIL_AVX_multiply(kind, a, b) __builtin_ia32_pmul##kind##256(a, b)
 #endif
 #elif defined(__SSE4_1__)
@@ -97,16 +97,26 @@ struct Intrinsics {
   STREAMDSL_DETAIL_INLINE static Mask spread(Compact<T> a) {
     if constexpr (sizeof(T) == 2) {
       const auto shorts = __builtin_bit_cast(HalfRegister, a);
-      return T(-1) < 0 ? STREAMDSL_DETAIL_X86(widen)(sxwd, shorts) : STREAMDSL_DETAIL_X86(widen)(zxwd, shorts);
+      return T(-1) < 0 ? STREAMDSL_DETAIL_X86(widen)(sxwd, int, shorts)
+                       : STREAMDSL_DETAIL_X86(widen)(zxwd, int, shorts);
     } else {
 #if STREAMDSL_DETAIL_VECTOR_BYTES == 64
       const auto bytes = __builtin_bit_cast(Bytes, a);
 #else
       const auto bytes = __builtin_bit_cast(Bytes, VectorOf<long long, 16>::Type{__builtin_bit_cast(long long, a), 0});
 #endif
-      return T(-1) < 0 ? STREAMDSL_DETAIL_X86(widen)(sxbd, bytes) : STREAMDSL_DETAIL_X86(widen)(zxbd, bytes);
+      return T(-1) < 0 ? STREAMDSL_DETAIL_X86(widen)(sxbd, int, bytes) : STREAMDSL_DETAIL_X86(widen)(zxbd, int, bytes);
     }
   }
+
+#if STREAMDSL_DETAIL_VECTOR_BYTES == 32 || defined(__AVX512BW__)
+  template <class T>
+  STREAMDSL_DETAIL_INLINE static Native<short> spread_bytes(typename VectorOf<T, vector_bytes / 2>::Type a) {
+    const auto bytes = __builtin_bit_cast(VectorOf<char, vector_bytes / 2>::Type, a);
+    return T(-1) < 0 ? STREAMDSL_DETAIL_X86(widen)(sxbw, short, bytes)
+                     : STREAMDSL_DETAIL_X86(widen)(zxbw, short, bytes);
+  }
+#endif
 
   template <class T>
   STREAMDSL_DETAIL_INLINE static Compact<T> squeeze(Mask a) {

@@ -31,40 +31,48 @@ inline void repeat(std::byte* to, const std::byte* element, std::int64_t size, s
 struct Runs {
   std::byte* first;
   std::int64_t step;
-
-  [[nodiscard]] std::byte* at(std::int64_t run, std::int64_t item) const { return first + run * step + item * 4; }
 };
 
-// Item j of run i becomes item i of run j.
-inline void transpose_words(Runs to, Runs from, std::int64_t runs, std::int64_t items) {
+STREAMDSL_DETAIL_INLINE void transpose_square(Runs to, Runs from) {
   using Four [[gnu::vector_size(16)]] = std::uint32_t;
-  const auto load = [&](std::int64_t run, std::int64_t item) {
+  const auto load = [&](std::int64_t run) {
     Four four;
-    std::memcpy(&four, from.at(run, item), sizeof four);
+    std::memcpy(&four, from.first + run * from.step, sizeof four);
     return four;
   };
-  const auto store = [&](std::int64_t run, std::int64_t item, Four four) {
-    std::memcpy(to.at(run, item), &four, sizeof four);
-  };
+  const auto store = [&](std::int64_t run, Four four) { std::memcpy(to.first + run * to.step, &four, sizeof four); };
   const auto lower = [](Four a, Four b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); };
   const auto upper = [](Four a, Four b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); };
-  // The last square on each side overlaps the one before, so each side must have four or more.
-  const auto turn_square = [&](std::int64_t runs_done, std::int64_t items_done) {
-    const std::int64_t run = least(runs_done, runs - 4);
-    const std::int64_t item = least(items_done, items - 4);
-    const Four rows[] = {load(run, item), load(run + 1, item), load(run + 2, item), load(run + 3, item)};
-    const Four mixed[] = {lower(rows[0], rows[2]), lower(rows[1], rows[3]), upper(rows[0], rows[2]),
-                          upper(rows[1], rows[3])};
-    store(item, run, lower(mixed[0], mixed[1]));
-    store(item + 1, run, upper(mixed[0], mixed[1]));
-    store(item + 2, run, lower(mixed[2], mixed[3]));
-    store(item + 3, run, upper(mixed[2], mixed[3]));
+  const Four rows[] = {load(0), load(1), load(2), load(3)};
+  const Four mixed[] = {lower(rows[0], rows[2]), lower(rows[1], rows[3]), upper(rows[0], rows[2]),
+                        upper(rows[1], rows[3])};
+  store(0, lower(mixed[0], mixed[1]));
+  store(1, upper(mixed[0], mixed[1]));
+  store(2, lower(mixed[2], mixed[3]));
+  store(3, upper(mixed[2], mixed[3]));
+}
+
+// Item j of run i becomes item i of run j. The last square on each side overlaps the one before, so each side must have
+// four or more.
+[[gnu::noinline]] inline void transpose_words(Runs to, Runs from, std::int64_t runs, std::int64_t items) {
+  const auto turn = [&](std::int64_t run, std::int64_t item) __attribute__((always_inline)) {
+    transpose_square({to.first + item * to.step + run * 4, to.step},
+                     {from.first + run * from.step + item * 4, from.step});
   };
   // The short runs are the rows in memory, which go fastest in order.
-  for (std::int64_t outer = 0; outer < most(runs, items); outer += 4) {
-    for (std::int64_t inner = 0; inner < least(runs, items); inner += 4) {
-      turn_square(runs < items ? inner : outer, runs < items ? outer : inner);
+  for (std::int64_t done = 0; runs < items && done < items; done += 4) {
+    const std::int64_t item = least(done, items - 4);
+    for (std::int64_t run = 0; run < runs - 4; run += 4) {
+      turn(run, item);
     }
+    turn(runs - 4, item);
+  }
+  for (std::int64_t done = 0; runs >= items && done < runs; done += 4) {
+    const std::int64_t run = least(done, runs - 4);
+    for (std::int64_t item = 0; item < items - 4; item += 4) {
+      turn(run, item);
+    }
+    turn(run, items - 4);
   }
 }
 

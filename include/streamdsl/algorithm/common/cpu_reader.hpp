@@ -30,11 +30,14 @@ inline void copy_bytes(void* to, const void* from, std::int64_t bytes) {
 
 class Reader {
  public:
-  STREAMDSL_DETAIL_COLD explicit Reader(const Launch& source)
+  explicit Reader(const Launch& source) : Reader(source, source.plain_address()) {}
+
+  // The elements lie ready at `address`, unless that is 0.
+  STREAMDSL_DETAIL_COLD Reader(const Launch& source, std::uint64_t address)
       : runner_(source, true),
         count_(source.extents.product()),
         size_(source.kernel->program->resources[0].element_size),
-        in_place_(host_pointer<std::byte>(source.plain_address())) {
+        in_place_(host_pointer<std::byte>(address)) {
     const ir::Resource& element = source.kernel->program->resources[0];
     for (int field = 0; field < element.field_count; ++field) {
       in_place_ = element.fields[field].type == Type::boolean ? nullptr : in_place_;

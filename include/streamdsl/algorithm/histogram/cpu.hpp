@@ -63,12 +63,38 @@ inline void count_indices(const CountTable& table, const std::uint32_t* indices,
   }
 }
 
+inline constexpr std::int64_t byte_values = 256;
+
+// The table has copies, and a count for each value.
+inline void count_bytes(std::uint64_t* counts, const std::uint8_t* bytes, std::int64_t count) {
+  constexpr std::int64_t batch = 8;
+  for (; count >= batch; count -= batch, bytes += batch) {
+#pragma GCC unroll 8
+    for (std::int64_t each = 0; each < batch; ++each) {
+      ++counts[each % tuning::histogram_copies * tuning::copy_spacing + bytes[each]];
+    }
+  }
+  for (std::int64_t item = 0; item < count; ++item) {
+    ++counts[bytes[item]];
+  }
+}
+
+// Those of a source that only widens unsigned bytes which lie side by side. Otherwise null.
+inline const std::uint8_t* bytes_of(const Launch& source) {
+  const ir::Program& program = *source.kernel->program;
+  const bool widens = program.parameter_count == 2 && program.resources[1].role == ir::Role::input &&
+                      program.resources[1].element_size == 1 && program.size == 4 && program.code[1].type == Type::u8 &&
+                      program.code[2].op == ir::Op::convert;
+  return host_pointer<std::uint8_t>(widens ? source.address_if_contiguous(1) : 0);
+}
+
 class Histogram {
  public:
   STREAMDSL_DETAIL_COLD Histogram(Backend& backend, const Launch& source, std::uint64_t* counts, std::int64_t bins)
       : reader_(source),
         counts_(counts),
         bins_(bins),
+        bytes_(copies_ == 1 ? nullptr : bytes_of(source)),
         tables_(backend.allocate(static_cast<std::uint64_t>(own_tables_ * table_bytes_))) {}
 
   STREAMDSL_DETAIL_COLD void count() const {
@@ -96,12 +122,16 @@ class Histogram {
 
   void count_part(std::int64_t part, std::byte* scratch) const {
     for (std::int64_t copy = 0; copy < copies_; ++copy) {
-      std::memset(table_of(part) + copy * tuning::copy_spacing, 0, static_cast<std::size_t>(bins_ * count_size));
+      std::memset(table_of(part) + copy * tuning::copy_spacing, 0, static_cast<std::size_t>(width_ * count_size));
     }
     const CountTable table{table_of(part), static_cast<std::uint32_t>(least(bins_, max_extent + 1)),
                            static_cast<std::size_t>(copies_)};
     const std::int64_t share = divide_up(reader_.count(), parts_);
     const std::int64_t last = least(reader_.count(), (part + 1) * share);
+    if (bytes_ != nullptr) {
+      count_bytes(table.counts, bytes_ + part * share, last - part * share);
+      return;
+    }
     for (std::int64_t first = part * share; first < last; first += block) {
       const std::int64_t count = least(block, last - first);
       const std::byte* const indices = reader_.read(first, count, scratch, scratch + reader_.scratch_bytes());
@@ -130,9 +160,11 @@ class Histogram {
   std::int64_t copies_ = bins_ <= tuning::copied_bins && bins_ * tuning::histogram_copies <= reader_.count()
                              ? tuning::histogram_copies
                              : 1;
+  const std::uint8_t* bytes_;
+  std::int64_t width_ = bytes_ != nullptr ? most(bins_, byte_values) : bins_;
   std::int64_t parts_ = most(1, least(threads_for(reader_.count()), reader_.count() / bins_));
   std::int64_t own_tables_ = copies_ == 1 ? parts_ - 1 : parts_;
-  std::int64_t table_bytes_ = aligned(((copies_ - 1) * tuning::copy_spacing + bins_) * count_size);
+  std::int64_t table_bytes_ = aligned(((copies_ - 1) * tuning::copy_spacing + width_) * count_size);
   std::shared_ptr<Buffer> tables_;
 };
 

@@ -19,9 +19,13 @@ inline constexpr std::int64_t scatter_table_bytes = 1 << 20;  // Larger tables w
 // The indices are uint32, and those past the end of `out` are dropped. Neither source may read `out`.
 class Scatterer {
  public:
-  STREAMDSL_DETAIL_COLD Scatterer(ScatterLoop loop, const Launch& indices, const Launch& values, const OperatorInfo& op,
-                                  const Region& out)
-      : loop_(loop), indices_(indices), values_(values), op_(op), out_(out) {}
+  STREAMDSL_DETAIL_COLD Scatterer(ScatterLoop loop, const Launch& indices, const Launch& values, ScatterStreams streams,
+                                  const OperatorInfo& op, const Region& out)
+      : loop_(loop),
+        indices_(indices, streams.indices ? indices.address_if_contiguous(1) : 0),
+        values_(values, streams.values ? values.address_if_contiguous(values.kernel->program->parameter_count - 1) : 0),
+        op_(op),
+        out_(out) {}
 
   STREAMDSL_DETAIL_COLD void run(Backend& backend, const Accumulation& how) const {
     const bool can_deal = parts_ >= tuning::dealing_threads;
@@ -203,9 +207,9 @@ class Scatterer {
 };
 
 STREAMDSL_DETAIL_ENTRY void scatter_with(Backend& backend, ScatterLoop loop, const Launch& indices,
-                                         const Launch& values, const OperatorInfo& op, const Region& out,
-                                         const Accumulation& how) {
-  Scatterer(loop, indices, values, op, out).run(backend, how);
+                                         const Launch& values, ScatterStreams streams, const OperatorInfo& op,
+                                         const Region& out, const Accumulation& how) {
+  Scatterer(loop, indices, values, streams, op, out).run(backend, how);
 }
 
 }  // namespace streamdsl::detail::cpu

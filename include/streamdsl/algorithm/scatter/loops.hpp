@@ -9,14 +9,21 @@ namespace streamdsl::detail::cpu {
 namespace tuning {
 inline constexpr std::int64_t cached_scatter_bytes = 1 << 20;  // A larger output is prefetched,
 inline constexpr std::int64_t scatter_lookahead = 32;          // this many elements ahead.
-inline constexpr int batched_scatter_cost = 2;
+inline constexpr int batched_scatter_cost = 6;                 // Two operations, and the elements' own.
 }  // namespace tuning
 
 using ScatterLoop = void (*)(const std::uint32_t* indices, const std::byte* values, std::int64_t count,
                              const OperatorInfo& op, const Region& out);
 
+// Both sources take the indices as parameter 1, and then the values. Where either is just a stream, of 32-bit integers
+// or of the operator's type, that stream may stand in for its source.
+struct ScatterStreams {
+  bool indices = false;
+  bool values = false;
+};
+
 void scatter_with(Backend& backend, ScatterLoop loop, const Launch& indices, const Launch& values,
-                  const OperatorInfo& op, const Region& out, const Accumulation& how);
+                  ScatterStreams streams, const OperatorInfo& op, const Region& out, const Accumulation& how);
 
 STREAMDSL_DETAIL_COLD inline void scatter_slowly(const std::uint32_t* indices, const std::byte* values,
                                                  std::int64_t count, const OperatorInfo& op, const Region& out) {
@@ -50,7 +57,8 @@ void scatter_block(const std::uint32_t* indices, const std::byte* operands, std:
   T* const elements = host_pointer<T>(out.address);
   const std::int64_t extent = out.extents[0];
   const std::int64_t stride = out.strides[0];
-  const bool cached = out.span() * out.element_size <= tuning::cached_scatter_bytes;
+  // Not span(), which is cold: g++ would take the loops for cold too.
+  const bool cached = extent * most(stride, -stride) * out.element_size <= tuning::cached_scatter_bytes;
   const std::int64_t prefetched = cached ? 0 : count - tuning::scatter_lookahead;
   std::int64_t item = 0;
   // An update may wait until the places of those before it are known, so a few indices are read ahead.
@@ -82,16 +90,18 @@ void scatter_block(const std::uint32_t* indices, const std::byte* operands, std:
 
 STREAMDSL_DETAIL_END_NATIVE
 
-template <Storable T, const ir::Program* Code>
+template <Storable T, const ir::Program* Code, ScatterStreams Streams>
 void scatter(Backend& backend, const Launch& indices, const Launch& values, const OperatorInfo& op,
              const Written& out) {
-  scatter_with(backend, native_or<&scatter_block<T, Code>, &scatter_slowly>(), indices, values, op, out.region, {});
+  scatter_with(backend, native_or<&scatter_block<T, Code>, &scatter_slowly>(), indices, values, Streams, op, out.region,
+               {});
 }
 
-template <Storable T, const ir::Program* Code>
+template <Storable T, const ir::Program* Code, ScatterStreams Streams>
 void scatter_freely(Backend& backend, const Launch& indices, const Launch& values, const OperatorInfo& op,
                     const Written& out, const Launch& /*entries*/, Accumulation how) {
-  scatter_with(backend, native_or<&scatter_block<T, Code>, &scatter_slowly>(), indices, values, op, out.region, how);
+  scatter_with(backend, native_or<&scatter_block<T, Code>, &scatter_slowly>(), indices, values, Streams, op, out.region,
+               how);
 }
 
 }  // namespace STREAMDSL_DETAIL_ISA

@@ -39,6 +39,9 @@ struct ScatterEntry {
   }
 };
 
+template <class X, class T>
+concept StreamOf = std::same_as<NodeOf<X>, StreamLeaf<T, rank_of<X>>>;
+
 inline namespace STREAMDSL_DETAIL_ISA {
 
 // A stable sort brings each element's values together, in order.
@@ -84,19 +87,20 @@ void scatter(const Window& out, const I& i, const X& x, const Operator& op) {
   if (indices.size() == 0 || out.region.size() == 0) {
     return;
   }
+  constexpr cpu::ScatterStreams streams{StreamOf<I, std::int32_t> || StreamOf<I, std::uint32_t>, StreamOf<X, Total>};
   const auto fold = [&](const Window& totals) {
     if constexpr (constexpr Accumulation how = accumulation_of<Total>(*Bound::code, MayRound); how.fields != 0) {
       const auto entry_of = streamdsl::map(ScatterEntry<Total>{}, i, x, places);
       const BoundSource<decltype(entry_of)> entries(name, entry_of, out.backend());
-      indices.backend().run({name, cpu::scatter_freely<Total, Bound::code>,
+      indices.backend().run({name, cpu::scatter_freely<Total, Bound::code, streams>,
                              STREAMDSL_DETAIL_GPU_METHOD(scatter_freely_on_gpu<Total>), indices.launch(),
                              values.launch(), bound.info(), Written(totals, Use::updates), entries.launch(), how});
     } else {
       // Only a GPU regroups the values, but a program is to be refused on any device or on none.
       run_fold<Bound::needs_trial>(
           indices.backend(),
-          {name, cpu::scatter<Total, Bound::code>, STREAMDSL_DETAIL_GPU_METHOD(scatter_on_gpu<Total>), indices.launch(),
-           values.launch(), bound.info(), Written(totals, Use::updates)},
+          {name, cpu::scatter<Total, Bound::code, streams>, STREAMDSL_DETAIL_GPU_METHOD(scatter_on_gpu<Total>),
+           indices.launch(), values.launch(), bound.info(), Written(totals, Use::updates)},
           {name, values.launch(), bound.info(), values.launch().extents, {}, &indices.launch(), out.region.size()});
     }
   };
