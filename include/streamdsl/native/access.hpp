@@ -59,14 +59,9 @@ class Access {
     } else if constexpr (is_private) {
       const Places places = locate_private(frame);
       return gather<Lane<T>>(places.base, places.offsets);
+    } else if constexpr (P::alone && last == 0 && !is_array(resource.role)) {
+      return load_alone(frame);
     } else if constexpr (variation == Variation::uniform) {
-      if constexpr (P::alone && last == 0 && !is_array(resource.role)) {
-        // One branch stands for the clamp and the stride.
-        const auto index = static_cast<std::uint32_t>(scalar_of<location.operands[0]>(frame));
-        if (__builtin_expect_with_probability(index < source(frame).dense, 1, 0.99)) {
-          return cpu::load<T>(base(frame) + index * element_step);
-        }
-      }
       const Places places = locate<last + 1>(frame);
       return !is_scatter || places.inside[0] != 0 ? cpu::load<T>(places.base) : T{};
     } else if constexpr (variation == Variation::linear || (unfolded != ir::no_id && !has_chosen_edges)) {
@@ -157,6 +152,25 @@ class Access {
   }
 
  private:
+  // For one instance, from a stream of one axis.
+  STREAMDSL_DETAIL_INLINE static T load_alone(Frame<P>& frame) {
+    // One branch stands for the clamp and the stride.
+    const auto index = static_cast<std::uint32_t>(scalar_of<location.operands[0]>(frame));
+    if (__builtin_expect_with_probability(index < source(frame).dense, 1, 0.99)) {
+      if constexpr (P::program.code[location.operands[0]].op == Op::count_begin) {
+        prefetch_beyond(base(frame) + index * element_step);
+      }
+      return cpu::load<T>(base(frame) + index * element_step);
+    }
+    // Unless it loses sight of the index, g++ keeps this address up to date in each trip of a loop.
+    auto hidden = static_cast<std::int32_t>(index);
+    __asm__("" : "+r"(hidden));
+    const std::int32_t length = extent<0>(frame);
+    return !is_scatter || is_inside(hidden, length)
+               ? cpu::load<T>(base(frame) + clamp_index(hidden, length) * step<0>(frame))
+               : T{};
+  }
+
   // Other threads may be writing the other fields of a Scatter's elements.
   STREAMDSL_DETAIL_INLINE static Pack<T> load_run(const std::byte* first) {
     if constexpr (resource.role == Role::gather && is_pixel(resource)) {
@@ -169,8 +183,9 @@ class Access {
 
   STREAMDSL_DETAIL_INLINE static void prefetch_if_leading([[maybe_unused]] const std::byte* row,
                                                           [[maybe_unused]] std::int64_t index) {
-    if constexpr (P::analysis.leading_loads[instruction.resource] == id) {
-      prefetch_beyond(host_pointer<std::byte>(host_address(row) + static_cast<std::uint64_t>(index * element_step)));
+    if constexpr (P::note(id).leads) {
+      prefetch_beyond<least(most(gap, 1) * element_step * lanes, tuning::most_prefetched_bytes)>(
+          host_pointer<std::byte>(host_address(row) + static_cast<std::uint64_t>(index * element_step)));
     }
   }
 

@@ -31,7 +31,7 @@ struct ElementField {
   STREAMDSL_DETAIL_INLINE static Pack<T> load(Frame<P>& frame) {
     // Narrower elements would ask for each line too often.
     if constexpr (step * lanes >= tuning::least_prefetched_bytes) {
-      prefetch_beyond(place(frame));
+      prefetch_beyond<resource.field_count == 1 ? step * lanes : 1>(place(frame));
     }
     if constexpr (in_pixels) {
       return load_pixel_field<T, step, offset>(place(frame) - offset);

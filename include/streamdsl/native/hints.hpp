@@ -3,6 +3,7 @@
 
 #include "streamdsl/ir/find_variation.hpp"
 #include "streamdsl/ir/interval.hpp"
+#include "streamdsl/runtime/cpu/tuning.hpp"
 
 namespace streamdsl::detail::cpu {
 
@@ -16,21 +17,29 @@ constexpr std::int64_t constant_term(const ir::Program& program, ir::Id id) {
   return sum.op == ir::Op::add ? term(0) + term(1) : sum.op == ir::Op::subtract ? -term(1) : 0;
 }
 
-// Of the loads that move along the rows of a stream, the one that is furthest ahead on its first axis. That is the row
-// of a stencil which comes from memory. Sets one for each parameter, or no_id.
-constexpr void find_leading_loads(const ir::Program& program, const ir::Behaviour* behaviours, ir::Id* leaders) {
-  const auto lead = [&](ir::Id load) {
-    return constant_term(program, program.code[program.code[load].operands[0]].operands[0]);
+// Calls `visit` with each load that moves along the rows of a stream, on the row that is furthest ahead: that is the
+// one which a stencil has not seen yet. Of loads that lie close together there, the first stands for all.
+constexpr void for_each_leading_load(const ir::Program& program, const ir::Behaviour* behaviours, const auto& visit) {
+  const auto term = [&](ir::Id load, int axis) {
+    return constant_term(program, program.code[program.code[load].operands[0]].operands[axis]);
   };
-  for (int number = 0; number < program.resource_count; ++number) {
-    leaders[number] = ir::no_id;
-  }
-  for (ir::Id id = 0; id < program.size; ++id) {
-    const ir::Instruction& load = program.code[id];
-    if (load.op == ir::Op::load && load.resource < program.parameter_count && behaviours[id].depth == 0 &&
-        (behaviours[load.operands[0]].nearly_linear || behaviours[load.operands[0]].spacing != 0) &&
-        (leaders[load.resource] == ir::no_id || lead(id) > lead(leaders[load.resource]))) {
-      leaders[load.resource] = id;
+  for (int number = 0; number < program.parameter_count; ++number) {
+    const int last = program.resources[number].extents.rank - 1;
+    ir::List<ir::Id> leaders;
+    for (ir::Id id = 0; last >= 0 && id < program.size; ++id) {
+      const ir::Instruction& load = program.code[id];
+      if (load.op != ir::Op::load || load.resource != number || behaviours[id].depth != 0 ||
+          !(behaviours[load.operands[0]].nearly_linear || behaviours[load.operands[0]].spacing != 0)) {
+        continue;
+      }
+      const std::int64_t rows_ahead = leaders.size == 0 ? 1 : last == 0 ? 0 : term(id, 0) - term(leaders.back(), 0);
+      leaders.size = rows_ahead > 0 ? 0 : leaders.size;
+      if (rows_ahead > 0 || (rows_ahead == 0 && term(id, last) - term(leaders.back(), last) >= tuning::far_along_row)) {
+        leaders.push(id);
+      }
+    }
+    for (int leader = 0; leader < leaders.size; ++leader) {
+      visit(leaders[leader]);
     }
   }
 }

@@ -32,6 +32,7 @@ struct Note {
   bool has_barrier = false;  // The statement is, or holds, a barrier.
   bool hoisted = false;      // It is the same for a whole run of instances, and is worked out before them.
   bool is_small = false;     // A division, which floats can do.
+  bool leads = false;        // A load, which prefetches.
   int home = -1;             // Where a value that outlives its segment or its piece is kept.
   Id piece_end = 0;          // Of the piece that starts here.
 };
@@ -41,7 +42,6 @@ struct Analysis {
   ir::Behaviour behaviours[Size + 1] = {};
   Note notes[Size + 1] = {};
   std::int64_t array_offsets[ResourceCount + 1] = {};  // Within the shared, or one vector's private, bytes.
-  Id leading_loads[ResourceCount + 1] = {};
   std::int64_t shared_bytes = 0;
   std::int64_t private_bytes = 0;
   int home_count = 0;
@@ -51,7 +51,7 @@ struct Analysis {
     ir::find_nearly_linear(program, behaviours);
     match_blocks(program);
     place_arrays(program);
-    find_leading_loads(program, behaviours, leading_loads);
+    for_each_leading_load(program, behaviours, [&](Id id) { notes[id].leads = true; });
     if (program.contains(Op::divide)) {
       for_each_small_division(program, [&](Id id) { notes[id].is_small = true; });
     }

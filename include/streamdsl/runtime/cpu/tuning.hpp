@@ -15,6 +15,8 @@ inline constexpr std::int64_t short_row = 64;         // Shorter rows are staged
 // Hardware prefetching stops at each page, and whenever a fused algorithm turns from its source to its operator.
 inline constexpr std::uint64_t prefetch_bytes = 1024;
 inline constexpr std::int64_t least_prefetched_bytes = 16;  // Of one vector's elements.
+inline constexpr std::int64_t most_prefetched_bytes = 256;
+inline constexpr std::int64_t far_along_row = 64;  // Loads this many elements apart prefetch each for itself.
 
 inline constexpr std::int64_t parallel_cost = 1 << 17;      // Instances times their cost, below which one thread runs.
 inline constexpr std::int64_t loop_trips = 64;              // What a loop is assumed to multiply the cost by.
