@@ -45,3 +45,11 @@ void limit() {
 #endif
   });
 }
+
+void brighten(sd::Stream<sd::uchar3>& pixels) {
+#if MISUSE == 9  // error: it has wrapped before sd::saturate sees it; widen it first
+  pixels = sd::saturate<sd::uchar3>(pixels + 100);
+#elif !MISUSE
+  pixels = sd::saturate<sd::uchar3>(sd::cast<int>(pixels) + 100);
+#endif
+}

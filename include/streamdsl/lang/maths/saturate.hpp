@@ -75,6 +75,11 @@ class Nearest {
 template <Storable T, detail::AnyOperand X>
 constexpr auto saturate(const X& x) {
   static_assert(!std::same_as<detail::Component<T>, bool>, "streamdsl: sd::saturate gives numbers; compare for a bool");
+  using From = detail::ElementOf<X>;
+  static_assert(!(detail::Vector<From> && std::same_as<detail::Component<From>, detail::Component<T>> &&
+                  std::integral<detail::Component<T>> && sizeof(detail::Component<T>) < 4),
+                "streamdsl: a vector of small integers keeps its type, so it has wrapped before sd::saturate sees it; "
+                "widen it first, as in sd::cast<int>(pixel) + 100");
   return detail::invoke<detail::Cast<T, detail::Nearest>>(x);
 }
 
