@@ -63,7 +63,7 @@ constexpr auto random_formula(const auto& a, const auto& b, const auto& given) {
 }
 
 template <class T>
-std::vector<T> edges_and_random_bits(std::size_t count, unsigned seed) {
+std::vector<T> edges_and_random_bits(std::integral auto count, unsigned seed) {
   using Limits = std::numeric_limits<T>;
   const std::vector<int> choices = random_numbers(count, 0, 9, seed);
   const std::vector<T> bits = random_bits<T>(count, seed);
@@ -102,7 +102,7 @@ template <class T>
 void check_stencil(int columns, int gap) {
   CAPTURE(columns, gap);
   constexpr int rows = 3;
-  const std::vector<T> image = edges_and_random_bits<T>(static_cast<std::size_t>(rows * columns * gap), 1);
+  const std::vector<T> image = edges_and_random_bits<T>(rows * columns * gap, 1);
   const std::vector<T> before = random_bits<T>(rows * columns, 2);
   const sd::Stream<T, 2> source(sd::Shape{rows, columns * gap}, image);
   sd::Stream<T, 2> result(sd::Shape{rows, columns}, before);
