@@ -115,3 +115,32 @@ TEST_CASE("an instance that leaves a loop early keeps what its last trip loaded 
   CHECK(results.to_vector() ==
         std::vector<std::array<int, 2>>{{100'003, 100'003}, {120'403, 120'403}, {100'051, 100'051}});
 }
+
+TEST_CASE("a branch that finds a concealed value to be zero sets no trap for the code inside it") {
+  constexpr auto use =
+      sd::kernel([](sd::In<int> zero, sd::In<int> word, sd::In<float> large, sd::Scatter<std::int64_t, 2> results) {
+        const sd::Value<bool> tests[] = {sd::cast<int>(sd::cast<std::uint8_t>(zero)) == 0, -zero == 0,
+                                         zero == word - word, sd::cast<int>(zero > 0) == 0, ~zero == -1};
+        for (int row = 0; row < 5; ++row) {
+          sd::if_(tests[row], [&] {
+            const auto size = sd::abs(word & std::numeric_limits<int>::min());
+            results(row, 0) = size < 0;
+            results(row, 1) = size / 4;
+            results(row, 2) = sd::abs(word << 24) >> 3;
+            results(row, 3) = sd::cast<std::uint32_t>(sd::cast<std::int8_t>(word)) / sd::cast<std::uint32_t>(zero + 3);
+            results(row, 4) = sd::popcount(sd::cast<std::uint64_t>(sd::cast<std::uint8_t>(word)));
+            results(row, 5) = sd::cast<std::uint32_t>(sd::cast<std::uint64_t>(large));
+            results(row, 6) = (word != word) + ((word > 0) ^ (word > 0));
+            results(row, 7) = sd::abs(zero + (word << 24)) < 0;
+          });
+        }
+      });
+  constexpr int lowest = std::numeric_limits<int>::min();
+  sd::Stream<std::int64_t, 2> results(sd::Shape{5, 8});
+  use(sd::Stream<int>{0}, sd::Stream<int>{-128}, sd::Stream<float>{0x1p32F + 512}, results);
+  for (int row = 0; row < 5; ++row) {
+    CAPTURE(row);
+    CHECK(results.row(row).to_vector() ==
+          std::vector<std::int64_t>{1, lowest / 4, lowest / 8, 0xffffff80U / 3, 1, 512, 0, 1});
+  }
+}

@@ -22,8 +22,11 @@ constexpr bool conceals(const Target& target, bool fragile) {
   return target.misfolds || (fragile && target.misfolds_fragile);
 }
 
-// Only the host knows that a dispatch has one row of groups.
+// Only the host knows that a dispatch has one row and one layer of groups.
 inline constexpr Text unknown_zero = "(gl_NumWorkGroups.y - 1u)";
+
+// Where `(x | zero) == 0` holds, NVIDIA's compiler learns the zero. No test of `(x | zero) & ones` gives both away.
+inline constexpr Text unknown_ones = "(0u - gl_NumWorkGroups.z)";
 
 // After a loop with one exit, Mesa 22's lavapipe gives an instance that left early the values of its neighbours' last
 // trip. This second exit is never taken, but makes the driver keep each instance's own.
@@ -42,7 +45,11 @@ STREAMDSL_DETAIL_COLD inline Text concealed(Module& module, Type type, Text valu
   if (fragile && !is_float(type) && size_of(type) == 8) {
     return join({"(", value, ") >> ", unknown_zero});  // An or would still show that only the low word is used.
   }
-  return is_float(type) ? concealed_float(type, value) : join({"(", value, ") | ", held_name(type), unknown_zero});
+  if (is_float(type)) {
+    return concealed_float(type, value);
+  }
+  const Text hidden = join({"(", value, ") | ", held_name(type), unknown_zero});
+  return fragile ? join({"(", hidden, ") & ", held_name(type), unknown_ones}) : hidden;
 }
 
 // A driver that cannot be asked to keep NaN turns `a > b ? b : a` into its own min, which drops one.
