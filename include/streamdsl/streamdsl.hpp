@@ -75,5 +75,10 @@
 #include "streamdsl/runtime/vulkan/entries.hpp"
 #endif
 #endif
+#if defined(STREAMDSL_DEFINE_BACKENDS)
+// The runtime that is compiled once also serves the files that include fft.hpp or linalg.hpp.
+#include "streamdsl/fft/entries.hpp"
+#include "streamdsl/linalg/entries.hpp"
+#endif
 // The program has its macros again.
 #include "streamdsl/core/restore_macros.hpp"

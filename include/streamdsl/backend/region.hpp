@@ -130,6 +130,10 @@ constexpr std::int64_t most(std::int64_t a, std::int64_t b) {
   return a < b ? b : a;
 }
 
+constexpr std::int64_t magnitude(std::int64_t stride) {
+  return stride < 0 ? -stride : stride;
+}
+
 // These two take a positive count.
 constexpr int floor_log2(std::int64_t count) {
   return 63 - __builtin_clzll(static_cast<std::uint64_t>(count));

@@ -22,6 +22,7 @@ class Adoption final : public Loan {
     if (forces_fast_maths(adapter_)) {
       fail(ErrorCode::unsupported, {"vulkan::adopt: the device lacks ", safe_maths});
     }
+    adapter_.instance = application.instance;
     adapter_.queue_family = application.queue_family;
     adapter_.loan = this;
     device = application.device;

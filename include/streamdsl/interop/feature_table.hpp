@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "streamdsl/runtime/vulkan/device/matrix_extensions.hpp"
+
 namespace streamdsl::detail::vulkan {
 
 struct FlagPlace {
@@ -40,11 +42,21 @@ struct Feature {
         STREAMDSL_DETAIL_FLAG(name, ShaderAtomicFloatFeaturesEXT, SHADER_ATOMIC_FLOAT_FEATURES_EXT), \
         VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME                                                    \
   }
+#define STREAMDSL_DETAIL_EXTENDED(name, Structure)                                                               \
+  Feature {                                                                                                      \
+    (#name), {VK_STRUCTURE_TYPE_MAX_ENUM, 0}, {Structure::type, offsetof(Structure, name)}, Structure::extension \
+  }
 
 inline constexpr Feature required_features[] = {
     STREAMDSL_DETAIL_CORE(shaderInt64),
     STREAMDSL_DETAIL_PROMOTED(bufferDeviceAddress, 2, BufferDeviceAddress, BUFFER_DEVICE_ADDRESS, nullptr),
     STREAMDSL_DETAIL_PROMOTED(timelineSemaphore, 2, TimelineSemaphore, TIMELINE_SEMAPHORE, nullptr)};
+
+// Atomics have the device's scope, which a device with the first of these allows only with the second.
+inline constexpr Feature memory_model =
+    STREAMDSL_DETAIL_PROMOTED(vulkanMemoryModel, 2, VulkanMemoryModel, VULKAN_MEMORY_MODEL, nullptr);
+inline constexpr Feature device_scope =
+    STREAMDSL_DETAIL_PROMOTED(vulkanMemoryModelDeviceScope, 2, VulkanMemoryModel, VULKAN_MEMORY_MODEL, nullptr);
 
 // Every feature that make_target reads.
 inline constexpr Feature optional_features[] = {
@@ -60,18 +72,20 @@ inline constexpr Feature optional_features[] = {
     STREAMDSL_DETAIL_FLOAT_ATOMIC(shaderBufferFloat32AtomicAdd),
     STREAMDSL_DETAIL_FLOAT_ATOMIC(shaderBufferFloat64AtomicAdd),
     STREAMDSL_DETAIL_FLOAT_ATOMIC(shaderSharedFloat32AtomicAdd),
-    STREAMDSL_DETAIL_FLOAT_ATOMIC(shaderSharedFloat64AtomicAdd)};
-
-// Atomics have the device's scope, which a device with the first of these allows only with the second.
-inline constexpr Feature memory_model =
-    STREAMDSL_DETAIL_PROMOTED(vulkanMemoryModel, 2, VulkanMemoryModel, VULKAN_MEMORY_MODEL, nullptr);
-inline constexpr Feature device_scope =
-    STREAMDSL_DETAIL_PROMOTED(vulkanMemoryModelDeviceScope, 2, VulkanMemoryModel, VULKAN_MEMORY_MODEL, nullptr);
+    STREAMDSL_DETAIL_FLOAT_ATOMIC(shaderSharedFloat64AtomicAdd),
+    memory_model,
+    device_scope,
+    STREAMDSL_DETAIL_PROMOTED(shaderFloat16, 2, ShaderFloat16Int8, SHADER_FLOAT16_INT8, nullptr),
+    STREAMDSL_DETAIL_PROMOTED(shaderInt8, 2, ShaderFloat16Int8, SHADER_FLOAT16_INT8, nullptr),
+    STREAMDSL_DETAIL_EXTENDED(cooperativeMatrix, MatrixFeatures),
+    STREAMDSL_DETAIL_EXTENDED(shaderBFloat16Type, Bfloat16Features),
+    STREAMDSL_DETAIL_EXTENDED(shaderBFloat16CooperativeMatrix, Bfloat16Features)};
 
 #undef STREAMDSL_DETAIL_FLAG
 #undef STREAMDSL_DETAIL_CORE
 #undef STREAMDSL_DETAIL_PROMOTED
 #undef STREAMDSL_DETAIL_FLOAT_ATOMIC
+#undef STREAMDSL_DETAIL_EXTENDED
 
 inline VkBool32* flag_at(const void* structure, std::size_t offset) {
   return reinterpret_cast<VkBool32*>(static_cast<char*>(const_cast<void*>(structure)) + offset);

@@ -23,20 +23,6 @@ inline std::string comma_separated(const std::vector<std::string>& names) {
   return list;
 }
 
-inline std::vector<const char*> useful_extensions(const Adapter& adapter) {
-  std::vector<const char*> names;
-  if (adapter.extensions.subgroup_control) {
-    names.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
-  }
-  if (adapter.extensions.float_atomics) {
-    names.push_back(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
-  }
-  if (adapter.portability_subset) {
-    names.push_back(portability_subset_extension);
-  }
-  return names;
-}
-
 }  // namespace detail::vulkan
 
 namespace vulkan {
@@ -104,7 +90,8 @@ class Requirements {
         needs.optional_features.emplace_back(feature.name);
       }
     }
-    needs.extensions = detail::vulkan::useful_extensions(adapter);
+    const detail::vulkan::ExtensionNames useful(adapter, adapter.extensions);
+    needs.extensions.assign(useful.names, useful.names + useful.count);
   }
   return needs;
 }

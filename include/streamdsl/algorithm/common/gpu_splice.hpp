@@ -88,7 +88,7 @@ STREAMDSL_DETAIL_COLD inline void write_source(Module& module, const KernelInfo*
     module.write({"Element source(uint number) { return load_element(args.elements, number); }\n\n"});
     return;
   }
-  write_operands(module, *kernel->program, kernel->rank, true);
+  write_operands(module, *kernel->program, kernel->rank, 0);
   Text fields = "";
   for (const ir::Instruction& element : *kernel->program) {
     if (element.op == Op::element && element.resource == 0) {

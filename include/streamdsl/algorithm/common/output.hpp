@@ -49,6 +49,17 @@ void copy_window(Window to, const Window& from) {
   assign<T, N>("copy", to, StreamLeaf<T, N>{{}, from});
 }
 
+// For a primitive that reads a stream or a view where it lies. An expression is stored first.
+template <Lazy X>
+Window stored(const X& x) {
+  static_assert(OperandCheck<X>::passes);
+  if constexpr (Windowed<X>) {
+    return window_of(x);
+  } else {
+    return window_of(streamdsl::eval(x));
+  }
+}
+
 // Calls `fold` with `out`, which has elements. The half types fold in float, so theirs has a stand-in of floats.
 template <Storable T, int N = 1, Use use = Use::replaces>
 void fold_onto(const char* name, const Window& out, const auto& fold) {

@@ -11,6 +11,7 @@
 
 #include "streamdsl/core/error.hpp"
 #include "streamdsl/platform/library.hpp"
+#include "streamdsl/runtime/glsl/matrix_types.hpp"
 #include "streamdsl/runtime/glsl/strict_floats.hpp"
 
 namespace streamdsl::detail::glsl {
@@ -72,7 +73,7 @@ class Compilation {
   glslang_program_t* program_ = nullptr;
 };
 
-// The disk cache is keyed on this. Raise the revision whenever this file or strict_floats.hpp changes the SPIR-V.
+// The disk cache is keyed on this. Raise the revision whenever this file or its amendments change the SPIR-V.
 STREAMDSL_DETAIL_COLD inline std::string compiler_version() {
   constexpr int revision = 1;
   return concat({"glslang ", GLSLANG_VERSION_MAJOR, ".", GLSLANG_VERSION_MINOR, ".", GLSLANG_VERSION_PATCH,
@@ -85,8 +86,8 @@ STREAMDSL_DETAIL_COLD inline std::string compile(const std::string& source) {
   // Each shared library may hold its own copy of glslang, so no flag of ours could say whether this one is ready.
   // Repeated calls only count. It is never finalised, because other threads may still be compiling at exit.
   glslang_initialize_process();
-  const std::vector<std::uint32_t> words =
-      make_floats_strict(Compilation(without_precise(source)).run(), marks_of(source));
+  std::vector<std::uint32_t> words = make_floats_strict(Compilation(without_precise(source)).run(), marks_of(source));
+  MatrixTypes::complete(words);
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]};
 }
 

@@ -97,7 +97,7 @@ STREAMDSL_DETAIL_COLD inline Shader write_kernel(const ir::Program& captured, co
   const bool grouped = mapping.kind == Mapping::Kind::grouped;
   Module module(target, wide);
   module.write({grouped ? "ivec4 group_index;\nivec4 group_id;\nbool is_active;\n" : ""});
-  write_operands(module, program, rank, false);
+  write_operands(module, program, rank, all_bound);
   module.constant("THREADS", mapping.threads);
   grouped ? write_grouped(module, program) : write_ungrouped(module, program, rank, mapping);
   Shader shader = module.finish(mapping.threads);

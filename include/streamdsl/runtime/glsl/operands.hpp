@@ -38,8 +38,10 @@ STREAMDSL_DETAIL_COLD inline void add_moves(Module& module, const ir::Program& p
   }
 }
 
-// A source's output is parameter 0. It stays in Operands, and is not stored.
-STREAMDSL_DETAIL_COLD inline void write_operands(Module& module, const ir::Program& program, int rank, bool is_source,
+inline constexpr int all_bound = -1;
+
+// The parameter that is `unbound`, such as a source's output, stays in Operands. It is neither loaded nor stored.
+STREAMDSL_DETAIL_COLD inline void write_operands(Module& module, const ir::Program& program, int rank, int unbound,
                                                  const Axes& walk = row_major) {
   module.write({"ivec4 position;  // From the corner of the box that this dispatch covers.\n\n"});
   FunctionWriter::write(module, program, "kernel");
@@ -56,7 +58,7 @@ STREAMDSL_DETAIL_COLD inline void write_operands(Module& module, const ir::Progr
     extend(members, {"  ", module.held(element.type), " ", name, ";\n"});
     extend(zeros, ", ", {literal_text(element.type, 0)});
     extend(passed, ", ", {"operands.", name});
-    if (!is_source || element.resource != 0) {
+    if (element.resource != unbound) {
       add_moves(module, program, element, rank, loads, stores);
     }
   }

@@ -29,6 +29,13 @@ struct Looseness {
   bool fuses = false;
 };
 
+// The product of matrices that a subgroup does at once. Without one, its sides are 0.
+struct MatrixUnit {
+  std::uint32_t rows = 0;
+  std::uint32_t columns = 0;
+  std::uint32_t depth = 0;
+};
+
 // 64-bit integers and buffer device addresses are not listed: a device without them is not offered at all.
 struct Target {
   bool float64 = true;
@@ -42,6 +49,9 @@ struct Target {
   bool shared_float64_add = false;
   bool preserve_specials32 = true;  // shaderSignedZeroInfNanPreserveFloat32
   bool preserve_specials64 = true;
+  MatrixUnit half_unit;
+  MatrixUnit bfloat16_unit;
+  MatrixUnit byte_unit;
   Marks marks = Marks::operators;
   Looseness looseness;
   Trials* trials = nullptr;       // With none, each is taken to pass.

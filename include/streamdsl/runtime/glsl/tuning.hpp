@@ -102,6 +102,10 @@ struct Tuning {
   int histogram_groups = 2048;
   int histogram_items = 1024;  // At most.
 
+  int processors = 132;     // Vulkan does not tell. A product is split until it has a group for each.
+  int product_bytes = 512;  // Of the sums that a thread keeps.
+  int transform_radix = 16;
+
   // 64-bit division and the loops over a group's teams stay loops, where unrolling them would spill registers.
   bool spares_registers = false;
 };
@@ -120,9 +124,18 @@ inline constexpr Tuning tunings[] = {
      .sort_spans = 256,
      .short_segment_bytes = 16,
      .short_segment_run_bytes = 32,
-     .long_segment_bytes = 16},
+     .long_segment_bytes = 16,
+     .processors = 8,
+     .product_bytes = 128,
+     .transform_radix = 4},
     // AMD
-    {.vendor = 0x1002, .subgroup_size = 32, .row_items = 16, .sort_pair_teams = 8, .spares_registers = true},
+    {.vendor = 0x1002,
+     .subgroup_size = 32,
+     .row_items = 16,
+     .sort_pair_teams = 8,
+     .processors = 64,
+     .product_bytes = 256,
+     .spares_registers = true},
     // Intel. A subgroup's threads share 4 KiB of registers, which leaves each of 32 too few.
     {.vendor = 0x8086,
      .subgroup_size = 16,
@@ -135,6 +148,9 @@ inline constexpr Tuning tunings[] = {
      .short_segment_run_bytes = 32,
      .long_segment_bytes = 48,
      .shortlist_batch = 4,
+     .processors = 32,
+     .product_bytes = 64,
+     .transform_radix = 8,
      .spares_registers = true},
 };
 

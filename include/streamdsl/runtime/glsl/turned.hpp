@@ -66,7 +66,7 @@ STREAMDSL_DETAIL_COLD inline void write_handover(Module& module, const ir::Progr
 STREAMDSL_DETAIL_COLD inline Shader write_turned(const ir::Program& program, const Mapping& mapping,
                                                  const Turning& turning, const Target& target, bool wide) {
   Module module(target, wide);
-  write_operands(module, program, turning.walk.rank, false, turning.walk);
+  write_operands(module, program, turning.walk.rank, all_bound, turning.walk);
   write_handover(module, program, mapping);
   Text box = "";
   for (int axis = 0; axis < max_rank; ++axis) {

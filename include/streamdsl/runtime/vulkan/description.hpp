@@ -34,7 +34,10 @@ STREAMDSL_DETAIL_COLD inline std::string optional_features_of(const glsl::Target
                   {"64-bit atomics", target.buffer_atomics64},
                   {"64-bit shared atomics", target.shared_atomics64},
                   {"native float atomic_add", target.buffer_float32_add},
-                  {"native double atomic_add", target.buffer_float64_add}};
+                  {"native double atomic_add", target.buffer_float64_add},
+                  {"matrix units for half", target.half_unit.depth != 0},
+                  {"matrix units for bfloat16", target.bfloat16_unit.depth != 0},
+                  {"matrix units for int8_t", target.byte_unit.depth != 0}};
   std::string list;
   for (const auto& feature : features) {
     if (feature.is_present == present) {

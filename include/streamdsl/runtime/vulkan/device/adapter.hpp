@@ -16,6 +16,7 @@ namespace streamdsl::detail::vulkan {
 class Loan;
 
 struct Adapter {
+  VkInstance instance = VK_NULL_HANDLE;  // Null in one that is only asked what it offers.
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   std::string name;
   bool software = false;
@@ -33,6 +34,21 @@ struct Adapter {
 
 // Its macro is only in the beta header.
 inline constexpr const char* portability_subset_extension = "VK_KHR_portability_subset";
+
+// The extensions that a logical device enables.
+struct ExtensionNames {
+  const char* names[5] = {};
+  std::uint32_t count = 0;
+
+  STREAMDSL_DETAIL_COLD ExtensionNames(const Adapter& adapter, OptionalExtensions with) {
+    const auto add = [&](bool wanted, const char* name) { names[wanted ? count++ : count] = name; };
+    add(with.subgroup_control, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+    add(with.float_atomics, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
+    add(with.matrices, MatrixFeatures::extension);
+    add(with.bfloat16, Bfloat16Features::extension);
+    add(adapter.portability_subset, portability_subset_extension);
+  }
+};
 
 // The extensions of a device or, given none, of the instance.
 class ExtensionList {
@@ -129,7 +145,9 @@ STREAMDSL_DETAIL_COLD inline void read_adapter(VkPhysicalDevice device, Adapter&
 
   adapter.portability_subset = extensions.contains(portability_subset_extension);
   adapter.extensions = {extensions.contains(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME),
-                        extensions.contains(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)};
+                        extensions.contains(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME),
+                        extensions.contains(MatrixFeatures::extension)};
+  adapter.extensions.bfloat16 = adapter.extensions.matrices && extensions.contains(Bfloat16Features::extension);
   adapter.queue_family = find_compute_family(device);
   const bool states_buffer_size =
       adapter.properties.apiVersion >= VK_API_VERSION_1_3 || extensions.contains(VK_KHR_MAINTENANCE_4_EXTENSION_NAME);

@@ -92,21 +92,13 @@ class Context {
     queue.queueFamilyIndex = adapter_.queue_family;
     queue.queueCount = 1;
     queue.pQueuePriorities = &priority;
-    const char* extensions[3] = {};
+    const ExtensionNames extensions(adapter_, optional);
     auto info = blank<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
     info.pNext = &features.core;
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queue;
-    info.ppEnabledExtensionNames = extensions;
-    if (optional.subgroup_control) {
-      extensions[info.enabledExtensionCount++] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
-    }
-    if (optional.float_atomics) {
-      extensions[info.enabledExtensionCount++] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME;
-    }
-    if (adapter_.portability_subset) {
-      extensions[info.enabledExtensionCount++] = portability_subset_extension;
-    }
+    info.enabledExtensionCount = extensions.count;
+    info.ppEnabledExtensionNames = extensions.names;
     check(loader().create_device(adapter_.handle, &info, nullptr, &device_), "open the device");
   }
 

@@ -5,12 +5,15 @@
 
 #include "streamdsl/core/config.hpp"
 #include "streamdsl/runtime/vulkan/device/loader.hpp"
+#include "streamdsl/runtime/vulkan/device/matrix_extensions.hpp"
 
 namespace streamdsl::detail::vulkan {
 
 struct OptionalExtensions {
   bool float_atomics = false;     // VK_EXT_shader_atomic_float
   bool subgroup_control = false;  // VK_EXT_subgroup_size_control
+  bool matrices = false;          // VK_KHR_cooperative_matrix
+  bool bfloat16 = false;          // VK_KHR_shader_bfloat16, which serves only the matrices
 };
 
 // The structures point at each other, so a chain stays where it is made.
@@ -23,7 +26,9 @@ struct FeatureChain {
     version12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
     float_atomics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT;
     subgroups.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT;
-    float_atomics.pNext = with.subgroup_control ? &subgroups : nullptr;
+    matrices.pNext = with.bfloat16 ? &bfloat16 : nullptr;
+    subgroups.pNext = with.matrices ? &matrices : nullptr;
+    float_atomics.pNext = with.subgroup_control ? &subgroups : subgroups.pNext;
     version12.pNext = with.float_atomics ? &float_atomics : float_atomics.pNext;
   }
   FeatureChain(const FeatureChain&) = delete;
@@ -34,6 +39,8 @@ struct FeatureChain {
   VkPhysicalDeviceVulkan12Features version12{};
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics{};
   VkPhysicalDeviceSubgroupSizeControlFeaturesEXT subgroups{};
+  MatrixFeatures matrices;
+  Bfloat16Features bfloat16;
 };
 
 // What the library enables on a device. It is not all that the device offers, because some features, such as robust
@@ -62,6 +69,13 @@ struct Features : FeatureChain {
     subgroups.computeFullSubgroups = offered.subgroups.computeFullSubgroups;
     offered.float_atomics.pNext = float_atomics.pNext;
     float_atomics = offered.float_atomics;
+    // The matrices need the memory model, under which atomics need the device's scope.
+    if (offered.matrices.cooperativeMatrix == VK_TRUE && offered.version12.vulkanMemoryModelDeviceScope == VK_TRUE) {
+      matrices.cooperativeMatrix = version12.vulkanMemoryModel = version12.vulkanMemoryModelDeviceScope = VK_TRUE;
+      version12.shaderFloat16 = offered.version12.shaderFloat16;
+      bfloat16.shaderBFloat16Type = offered.bfloat16.shaderBFloat16Type;
+      bfloat16.shaderBFloat16CooperativeMatrix = offered.bfloat16.shaderBFloat16CooperativeMatrix;
+    }
   }
 };
 

@@ -87,6 +87,7 @@ class Survey {
   STREAMDSL_DETAIL_COLD void add_if_usable(VkPhysicalDevice device) {
     Adapter& adapter = adapters_[usable_count_];
     read_adapter(device, adapter);
+    adapter.instance = instance_;
     const std::string lacking = what_is_lacking(adapter);
     if (lacking.empty()) {
       ++usable_count_;

@@ -27,6 +27,7 @@ struct Loader {
   PFN_vkGetPhysicalDeviceQueueFamilyProperties queue_families =
       find<PFN_vkGetPhysicalDeviceQueueFamilyProperties>("vkGetPhysicalDeviceQueueFamilyProperties");
   PFN_vkCreateDevice create_device = find<PFN_vkCreateDevice>("vkCreateDevice");
+  PFN_vkGetInstanceProcAddr instance_function = find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
   PFN_vkGetDeviceProcAddr device_function = find<PFN_vkGetDeviceProcAddr>("vkGetDeviceProcAddr");
 
  private:

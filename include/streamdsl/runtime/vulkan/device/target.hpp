@@ -6,6 +6,7 @@
 #include "streamdsl/runtime/glsl/target.hpp"
 #include "streamdsl/runtime/vulkan/device/adapter.hpp"
 #include "streamdsl/runtime/vulkan/device/arithmetic.hpp"
+#include "streamdsl/runtime/vulkan/device/matrix_units.hpp"
 #include "streamdsl/runtime/vulkan/device/subgroups.hpp"
 
 namespace streamdsl::detail::vulkan {
@@ -54,6 +55,7 @@ STREAMDSL_DETAIL_COLD inline glsl::Target make_target(const Adapter& adapter, co
   if (target.subgroup_size != adapter.properties11.subgroupSize) {  // The limit binds a pipeline that asks for a size.
     target.subgroup_count = adapter.subgroup_sizes.maxComputeWorkgroupSubgroups;
   }
+  set_matrix_units(target, adapter, features);
   target.compiles_slowly = adapter.software;
   target.cuts_loops = target.loads_idly = target.misfolds = adapter.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   if (adapter.properties12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY) {

@@ -1,0 +1,319 @@
+// A product in tiles. A group makes ROWS x COLUMNS results from slabs of its factors, DEPTH thick, which pass through
+// shared memory. Each worker keeps PART_ROWS x PART_COLUMNS of them in registers. A worker is a thread, or with matrix
+// units a subgroup.
+//
+// Both factors are treated alike: the outer axis is a's rows or b's columns, and the inner axis is summed.
+
+//@ pieces any
+// A slab is fetched in pieces of `width` elements that are neighbours along one of its axes.
+struct Side {
+  uint extent;
+  uint width;
+  bool runs_inward;
+  bool is_aligned;  // A piece is one load, and is wholly inside the factor or wholly outside.
+};
+
+const Side A = Side(ROWS, A_WIDTH, A_RUNS_INWARD, A_IS_ALIGNED);
+const Side B = Side(COLUMNS, B_WIDTH, B_RUNS_INWARD, B_IS_ALIGNED);
+const uint A_PIECES = (ROWS * DEPTH / A_WIDTH + THREADS - 1u) / THREADS;
+const uint B_PIECES = (COLUMNS * DEPTH / B_WIDTH + THREADS - 1u) / THREADS;
+const uint WORKERS_DOWN = ROWS / PART_ROWS;
+const uint WORKERS_ACROSS = COLUMNS / PART_COLUMNS;
+
+// Outer and inner. The places of two numbers that share no bit add up.
+uvec2 place_of(Side side, uint number) {
+  if (!side.runs_inward) {
+    return uvec2(number % (side.extent / side.width) * side.width, number / (side.extent / side.width));
+  }
+  const uint run = min(DEPTH / side.width, side.width == 1u ? 8u : RUN);
+  return uvec2(number / run % side.extent, (number % run + number / run / side.extent * run) * side.width);
+}
+
+bool has_piece(Side side) {
+  return side.extent * DEPTH / side.width >= THREADS || gl_LocalInvocationID.x < side.extent * DEPTH / side.width;
+}
+
+// Where a thread's first piece of the next slab lies, and how many elements the factor has from there on.
+struct Cursor {
+  uint64_t at;
+  uint64_t outer;
+  uint64_t inner;
+  ivec2 left;
+};
+
+Cursor start_cursor(Side side, uint64_t start, uint64_t outer, uint64_t inner, uint extent, uvec2 range) {
+  if (side.is_aligned) {
+    outer = side.runs_inward ? outer : uint64_t(FACTOR_BYTES);
+    inner = side.runs_inward ? uint64_t(FACTOR_BYTES) : inner;
+  }
+  const uvec2 place = place_of(side, gl_LocalInvocationID.x) + uvec2(0u, range.x);
+  const ivec2 left = has_piece(side) ? ivec2(uvec2(extent, range.y) - place) : ivec2(0);
+  return Cursor(start + place.x * outer + place.y * inner, outer, inner, left);
+}
+
+void advance(inout Cursor cursor) {
+  cursor.at += DEPTH * cursor.inner;
+  cursor.left.y -= int(DEPTH);
+}
+
+// Whatever lies outside the factor is zero.
+uvec4 fetch(Side side, Cursor cursor, uint piece) {
+  uvec4 words = uvec4(0u);
+  [[unroll]] for (uint item = 0u; item < (side.is_aligned ? 1u : side.width); ++item) {
+    const uvec2 place = place_of(side, piece * THREADS) + (side.runs_inward ? uvec2(0u, item) : uvec2(item, 0u));
+    if (all(lessThan(ivec2(place), cursor.left))) {
+      const uvec4 loaded = load_words(cursor.at + (place.x * cursor.outer + place.y * cursor.inner),
+                                      (side.is_aligned ? side.width : 1u) * FACTOR_BYTES);
+      if (item == 0u) {
+        words = loaded;
+      } else {
+        words[item * FACTOR_BYTES / 4u] |= loaded.x << (item * FACTOR_BYTES % 4u * 8u);
+      }
+    }
+  }
+  return words;
+}
+
+//@ thread_workers any
+// A slab has a row for each inner index, and a spare cell in each row against bank conflicts. A thread's results are
+// patches of 4 x 4. SLICES sets of workers share each slab's depth.
+const uint A_CELLS = DEPTH * (ROWS / 4u + 1u);
+const uint SLAB_CELLS = A_CELLS + DEPTH * (COLUMNS / 4u + 1u);
+const uint WORKERS = WORKERS_DOWN * WORKERS_ACROSS;
+const uint ADJOINING_ROWS = 4u;
+const uint ROW_CELLS = THREADS * PART_COLUMNS / 4u;
+const uint ROUND_ROWS = 4u * ROW_CELLS <= STAGES * SLAB_CELLS ? 4u : 2u * ROW_CELLS <= STAGES * SLAB_CELLS ? 2u : 1u;
+shared Four cells[max(STAGES * SLAB_CELLS, ROW_CELLS)];
+Four sums[PART_ROWS][PART_COLUMNS / 4u];
+
+// Down, across and the slice. A run of 32 threads makes a compact block, which needs few distinct cells.
+uvec3 find_worker() {
+  const uint wide = min(WORKERS_ACROSS, max(8u, 32u / WORKERS_DOWN));
+  const uint number = gl_LocalInvocationID.x % WORKERS;
+  return uvec3(number / wide % WORKERS_DOWN, number % wide + number / wide / WORKERS_DOWN * wide,
+               gl_LocalInvocationID.x / WORKERS);
+}
+
+void clear_sums() {
+  [[unroll]] for (uint i = 0u; i < PART_ROWS * PART_COLUMNS / 4u; ++i) {
+    sums[i % PART_ROWS][i / PART_ROWS] = Four(0);
+  }
+}
+
+uint cell_of(Side side, uvec2 place) { return place.y * (side.extent / 4u + 1u) + place.x / 4u; }
+
+void put(Side side, uint first, uvec2 place, uvec4 words) {
+  const uint pitch = side.extent / 4u + 1u;
+  const uint cell = first + cell_of(side, place);
+  if (!side.runs_inward && side.width >= 4u) {
+    [[unroll]] for (uint item = 0u; item + 4u <= side.width; item += 4u) {
+      cells[cell + item / 4u] = Four(element_of(words, item), element_of(words, item + 1u), element_of(words, item + 2u),
+                                     element_of(words, item + 3u));
+    }
+    return;
+  }
+  [[unroll]] for (uint item = 0u; item < side.width; ++item) {
+    cells[cell + (side.runs_inward ? item * pitch : 0u)][place.x % 4u + (side.runs_inward ? 0u : item)] =
+        element_of(words, item);
+  }
+}
+
+void multiply_slabs(uint first) {
+  const uvec3 worker = find_worker();
+  const uint a = first + worker.z * (DEPTH / SLICES) * (ROWS / 4u + 1u) + worker.x;
+  const uint b = first + A_CELLS + worker.z * (DEPTH / SLICES) * (COLUMNS / 4u + 1u) + worker.y;
+  [[unroll]] for (uint k = 0u; k < DEPTH / SLICES; ++k) {
+    Four across[PART_COLUMNS / 4u];
+    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / 4u; ++j) {
+      across[j] = cells[b + k * (COLUMNS / 4u + 1u) + j * WORKERS_ACROSS];
+    }
+    [[unroll]] for (uint i = 0u; i < PART_ROWS / 4u; ++i) {
+      const Four down = cells[a + k * (ROWS / 4u + 1u) + i * WORKERS_DOWN];
+      [[unroll]] for (uint row = 0u; row < 4u; ++row) {
+        [[unroll]] for (uint j = 0u; j < PART_COLUMNS / 4u; ++j) {
+          const Four old = sums[4u * i + row][j];
+          sums[4u * i + row][j] =
+              Four(multiply_add(down[row], across[j][0], old[0]), multiply_add(down[row], across[j][1], old[1]),
+                   multiply_add(down[row], across[j][2], old[2]), multiply_add(down[row], across[j][3], old[3]));
+        }
+      }
+    }
+  }
+}
+
+void stage_round(uint round) {
+  const uvec3 worker = find_worker();
+  const uint first = (worker.z * WORKERS_DOWN + worker.x) * ROUND_ROWS * (COLUMNS / 4u) + worker.y;
+  [[unroll]] for (uint row = 0u; row < ROUND_ROWS; ++row) {
+    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / 4u; ++j) {
+      cells[first + row * (COLUMNS / 4u) + j * WORKERS_ACROSS] = sums[round * ROUND_ROWS + row][j];
+    }
+  }
+}
+
+Sum staged(uint row, uint column) {
+  Sum sum = cells[row * (COLUMNS / 4u) + column / 4u][column % 4u];
+  [[unroll]] for (uint slice = 1u; slice < SLICES; ++slice) {
+    sum += cells[(slice * WORKERS_DOWN * ROUND_ROWS + row) * (COLUMNS / 4u) + column / 4u][column % 4u];
+  }
+  return sum;
+}
+
+//@ subgroup_workers any
+// A cell is one piece. A slab keeps its factor's own layout, with a spare cell after each line. The instructions are
+// those of SPV_KHR_cooperative_matrix, and runtime/glsl/matrix_types.hpp completes the types.
+spirv_instruction(id = 80) Sums fill_matrix(Sum value);
+spirv_instruction(id = 4457) Left load_left(spirv_by_reference Cell first, uint by_columns, uint pitch);
+spirv_instruction(id = 4457) Right load_right(spirv_by_reference Cell first, uint by_columns, uint pitch);
+spirv_instruction(id = 4458) void store_matrix(spirv_by_reference Cell first, Sums value, uint by_columns, uint pitch);
+spirv_instruction(id = 4459) Sums multiply_matrices(Left a, Right b, Sums c, spirv_literal uint signs);
+
+const uint WIDTH = A_WIDTH;
+const uint CELL_SUMS = WIDTH * FACTOR_BYTES / 4u;
+const uint A_PITCH = (A_RUNS_INWARD ? DEPTH : ROWS) / WIDTH + 1u;
+const uint B_PITCH = (B_RUNS_INWARD ? DEPTH : COLUMNS) / WIDTH + 1u;
+const uint A_CELLS = (A_RUNS_INWARD ? ROWS : DEPTH) * A_PITCH;
+const uint SLAB_CELLS = A_CELLS + (B_RUNS_INWARD ? COLUMNS : DEPTH) * B_PITCH;
+const uint ADJOINING_ROWS = PART_ROWS;
+const uint ROUND_ROWS = UNIT_ROWS;
+const uint STAGED_PITCH = (COLUMNS + 8u) / CELL_SUMS;
+shared Cell cells[max(STAGES * SLAB_CELLS, WORKERS_DOWN * ROUND_ROWS * STAGED_PITCH)];
+Sums sums[PART_ROWS / UNIT_ROWS][PART_COLUMNS / UNIT_COLUMNS];
+
+uint cell_of(Side side, uvec2 place) {
+  return side.runs_inward ? place.x * (DEPTH / WIDTH + 1u) + place.y / WIDTH
+                          : place.y * (side.extent / WIDTH + 1u) + place.x / WIDTH;
+}
+
+void clear_sums() {
+  [[unroll]] for (uint i = 0u; i < PART_ROWS / UNIT_ROWS; ++i) {
+    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / UNIT_COLUMNS; ++j) {
+      sums[i][j] = fill_matrix(Sum(0));
+    }
+  }
+}
+
+void put(Side side, uint first, uvec2 place, uvec4 words) { cells[first + cell_of(side, place)] = Cell(words); }
+
+void multiply_slabs(uint first) {
+  const uint a = first + cell_of(A, uvec2(gl_SubgroupID / WORKERS_ACROSS * PART_ROWS, 0u));
+  const uint b = first + A_CELLS + cell_of(B, uvec2(gl_SubgroupID % WORKERS_ACROSS * PART_COLUMNS, 0u));
+  [[unroll]] for (uint k = 0u; k < DEPTH; k += UNIT_DEPTH) {
+    Left down[PART_ROWS / UNIT_ROWS];
+    [[unroll]] for (uint i = 0u; i < PART_ROWS / UNIT_ROWS; ++i) {
+      down[i] = load_left(cells[a + cell_of(A, uvec2(i * UNIT_ROWS, k))], A_RUNS_INWARD ? 0u : 1u, A_PITCH);
+    }
+    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / UNIT_COLUMNS; ++j) {
+      Right across = load_right(cells[b + cell_of(B, uvec2(j * UNIT_COLUMNS, k))], B_RUNS_INWARD ? 1u : 0u, B_PITCH);
+      [[unroll]] for (uint i = 0u; i < PART_ROWS / UNIT_ROWS; ++i) {
+        sums[i][j] = multiply_matrices(down[i], across, sums[i][j], SIGNS);
+      }
+    }
+  }
+}
+
+void stage_round(uint round) {
+  const uint first = gl_SubgroupID / WORKERS_ACROSS * ROUND_ROWS * STAGED_PITCH +
+                     gl_SubgroupID % WORKERS_ACROSS * (PART_COLUMNS / CELL_SUMS);
+  [[unroll]] for (uint j = 0u; j < PART_COLUMNS / UNIT_COLUMNS; ++j) {
+    store_matrix(cells[first + j * (UNIT_COLUMNS / CELL_SUMS)], sums[round][j], 0u, STAGED_PITCH);
+  }
+}
+
+Sum staged(uint row, uint column) {
+  return from_words(uvec4(cells[row * STAGED_PITCH + column / CELL_SUMS][column % CELL_SUMS]));
+}
+
+//@ tile_product any
+uvec4 a_pieces[A_PIECES];
+uvec4 b_pieces[B_PIECES];
+
+void fetch_slabs(inout Cursor a, inout Cursor b) {
+  [[unroll]] for (uint piece = 0u; piece < A_PIECES; ++piece) {
+    a_pieces[piece] = fetch(A, a, piece);
+  }
+  [[unroll]] for (uint piece = 0u; piece < B_PIECES; ++piece) {
+    b_pieces[piece] = fetch(B, b, piece);
+  }
+  advance(a);
+  advance(b);
+}
+
+void put_slabs(uint first) {
+  const uint thread = gl_LocalInvocationID.x;
+  [[unroll]] for (uint piece = 0u; piece < A_PIECES; ++piece) {
+    if (has_piece(A)) {
+      put(A, first + cell_of(A, place_of(A, piece * THREADS)), place_of(A, thread), a_pieces[piece]);
+    }
+  }
+  [[unroll]] for (uint piece = 0u; piece < B_PIECES; ++piece) {
+    if (has_piece(B)) {
+      put(B, first + A_CELLS + cell_of(B, place_of(B, piece * THREADS)), place_of(B, thread), b_pieces[piece]);
+    }
+  }
+}
+
+// Tiles go down bands of BAND rows, so that the groups which run together share their slabs in the cache.
+uvec4 find_corner(uint number) {
+  uvec4 corner = position_of(number);
+  const uint top = corner[ROW_AXIS] / BAND * BAND;
+  const uint height = min(BAND, TILES_DOWN - top);
+  const uint within = (corner[ROW_AXIS] - top) * TILES_ACROSS + corner[COLUMN_AXIS];
+  corner[ROW_AXIS] = (top + within % height) * ROWS;
+  corner[COLUMN_AXIS] = within / height * COLUMNS;
+  return corner;
+}
+
+// Results pass through shared memory, a few rows of each worker at a time. So neighbouring threads store neighbours, and
+// the shader has few copies of the user's function.
+void deliver_tile(uvec4 corner, uvec2 size, uint split) {
+  const uint count = WORKERS_DOWN * ROUND_ROWS * COLUMNS;
+  const uint batch = clamp(count / THREADS, 1u, 4u);
+  [[dont_unroll]] for (uint round = 0u; round < PART_ROWS / ROUND_ROWS; ++round) {
+    barrier();
+    [[unroll]] for (uint known = 0u; known < PART_ROWS / ROUND_ROWS; ++known) {
+      if (known == round) {
+        stage_round(known);
+      }
+    }
+    barrier();
+    [[dont_unroll]] for (uint first = gl_LocalInvocationID.x; first < count; first += batch * THREADS) {
+      [[unroll]] for (uint item = 0u; item < batch; ++item) {
+        const uint line = (first + item * THREADS) / COLUMNS;
+        const uint column = (first + item * THREADS) % COLUMNS;
+        const uint own = round * ROUND_ROWS + line % ROUND_ROWS;
+        const uint row = (own / ADJOINING_ROWS * WORKERS_DOWN + line / ROUND_ROWS) * ADJOINING_ROWS + own % ADJOINING_ROWS;
+        uvec4 at = corner;
+        at[ROW_AXIS] += row;
+        at[COLUMN_AXIS] += column;
+        if (row < size.x && column < size.y) {
+          deliver(at, split, staged(line, column));
+        }
+      }
+    }
+  }
+}
+
+void run_thread() {
+  const uint split = SPLITS ? gl_WorkGroupID.x / args.count : 0u;
+  const uvec4 corner = find_corner(gl_WorkGroupID.x - split * args.count);
+  const uvec2 size = uvec2(BOX_ROWS - corner[ROW_AXIS], BOX_COLUMNS - corner[COLUMN_AXIS]);
+  const uvec2 range = uvec2(split * args.span, min(args.depth, (split + 1u) * args.span));
+  Cursor a = start_cursor(A, start_of_a(corner), A_OUTER, args.a_inner, size.x, range);
+  Cursor b = start_cursor(B, start_of_b(corner), B_OUTER, args.b_inner, size.y, range);
+  clear_sums();
+  // Each slab is fetched while the one before is multiplied. With two stages, a step needs one barrier.
+  fetch_slabs(a, b);
+  uint first = 0u;
+  [[dont_unroll]] for (uint k = range.x; k < range.y; k += DEPTH) {
+    if (STAGES == 1u) {
+      barrier();
+    }
+    put_slabs(first);
+    barrier();
+    fetch_slabs(a, b);
+    multiply_slabs(first);
+    first = (STAGES - 1u) * SLAB_CELLS - first;
+  }
+  deliver_tile(corner, size, split);
+}
