@@ -1,12 +1,14 @@
-// Finds a wave in noise, in one dimension and in two. The kernels are in fft.cpp.
+// Finds a wave in noise, in one dimension and in two.
+#include <complex>
 #include <cstdio>
 #include <numbers>
 #include <stdexcept>
 #include <string>
 
+#include <streamdsl/fft.hpp>
+
 #include "common/command_line.hpp"
 #include "common/stopwatch.hpp"
-#include "fft/fft.hpp"
 
 namespace sd = streamdsl;
 
@@ -17,12 +19,14 @@ constexpr std::string_view usage = R"(Usage: fft [OPTION...]
 
 Hides a plane wave in noise. Then finds its frequency with a 1-D transform of each row, and with a 2-D transform.
 
-  --rows COUNT     a power of two; default 256
-  --columns COUNT  a power of two; default 1024
+  --rows COUNT     default 256
+  --columns COUNT  default 1024
 
-Each is at most 2^24, and rows x columns is at most 2^26.
+Each is any length up to 2^24, and rows x columns is at most 2^26.
 STREAMDSL_DEVICE=cpu or vulkan picks the device.
 )";
+
+using Complex = std::complex<float>;
 
 constexpr auto draw_wave = sd::kernel([](sd::Instance it, sd::Uniform<sd::int2> cycles, sd::Out<Complex> point) {
   auto turns = [&](int axis, auto count) {
@@ -47,20 +51,18 @@ void find_wave(CommandLine& command_line) {
     throw std::runtime_error("rows x columns must be at most 2^26, not " + std::to_string(rows) + " x " +
                              std::to_string(columns));
   }
-  const Fft along_rows(columns);
-  const Fft along_columns(rows);
 
-  Signals wave(sd::Shape{rows, columns});
+  sd::Stream<Complex, 2> wave(sd::Shape{rows, columns});
   const sd::int2 cycles{columns / 3, rows / 5};
   draw_wave(cycles, wave);
   std::printf("%d x %d on %s, with %d cycles down and %d across\n", rows, columns, wave.device().name().c_str(),
               cycles.y, cycles.x);
 
-  Signals spectrum(wave.shape());
-  double seconds = seconds_of(wave.device(), [&] { along_rows(wave, spectrum); });
+  sd::Stream<Complex, 2> spectrum(wave.shape());
+  double seconds = seconds_of(wave.device(), [&] { sd::fft(spectrum, wave); });
   std::printf("1-D: %.3f ms, found %d across\n", seconds * 1e3, static_cast<int>(strongest(spectrum.row(0))));
 
-  seconds = seconds_of(wave.device(), [&] { spectrum = fft_2d(wave, along_rows, along_columns); });
+  seconds = seconds_of(wave.device(), [&] { sd::fft(spectrum, wave, {0, 1}); });
   const auto peak = static_cast<int>(strongest(spectrum.flat()));
   std::printf("2-D: %.3f ms, found %d down and %d across\n", seconds * 1e3, peak / columns, peak % columns);
 }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view usage = R"(Usage: matmul [OPTION...]
 
-Multiplies two random matrices, and prints the speed.
+Multiplies two random matrices, and prints the speed. It is a lesson in tiles: for real use, call sd::matmul.
 
   --size COUNT     each of the three below; default 300
   --rows COUNT     of the first matrix and of the product

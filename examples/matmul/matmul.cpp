@@ -1,5 +1,6 @@
 // A matrix product in two levels of tiles. Each group makes 128 x 128 results from thin slabs of a and b, which it
 // keeps in shared memory. Each instance makes 8 x 8 of those, as four patches of 4 x 4, and keeps them in registers.
+// It is a lesson in tiles. For real use, call sd::matmul, from <streamdsl/linalg.hpp>.
 #include "matmul/matmul.hpp"
 
 #include <stdexcept>

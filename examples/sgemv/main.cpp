@@ -1,4 +1,4 @@
-// Times the product of a matrix and a vector. The kernel is in sgemv.cpp.
+// Times the product of a matrix and a vector. The call is in sgemv.cpp.
 #include <cstdio>
 
 #include "common/command_line.hpp"

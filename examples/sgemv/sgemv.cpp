@@ -1,8 +1,7 @@
-// Brook's way to multiply a matrix by a vector: an elementwise product, and a reduction to a smaller stream.
+// BLAS's sgemv as one call: the scaling runs in the kernel that makes the product.
 #include "sgemv/sgemv.hpp"
 
-#include <functional>
-#include <stdexcept>
+#include <streamdsl/linalg.hpp>
 
 namespace sd = streamdsl;
 
@@ -10,14 +9,10 @@ namespace examples {
 
 void sgemv(float alpha, const sd::View<const float, 2>& a, const sd::Stream<float>& x, float beta,
            sd::Stream<float>& y) {
-  if (x.extent(0) != a.extent(1) || y.extent(0) != a.extent(0)) {
-    throw std::invalid_argument("sgemv: x needs an element for each column of the matrix, and y one for each row");
-  }
-  // The one row of x stretches over all the matrix's rows. The products are summed as they are made, never stored.
-  const auto products = a * x.reshaped(sd::Shape{1, x.size()});
-  sd::Stream<float, 2> sums(sd::Shape{y.size(), 1}, sd::uninitialized, a.device());
-  sd::reduce_into(sums, products, 0, std::plus<>{});
-  y = alpha * sums.flat() + sd::select(beta == 0, 0.f, beta * y);
+  const auto scale_and_add = [alpha, beta](auto product, auto old) {
+    return alpha * product + sd::select(beta == 0, 0.f, beta * old);
+  };
+  sd::matmul(y, a, x, scale_and_add, y);
 }
 
 }  // namespace examples

@@ -2,7 +2,6 @@
 #include "sgemv/sgemv.hpp"
 
 #include <cmath>
-#include <stdexcept>
 
 #include "support/streams.hpp"
 
@@ -31,5 +30,7 @@ TEST_CASE("sgemv ignores y when beta is 0, and refuses lengths that would broadc
   sd::Stream<float> y{NAN, INFINITY};
   examples::sgemv(1, a, {1, 1}, 0, y);
   CHECK(holds(y, {3, 7}));
-  CHECK_THROWS_AS(examples::sgemv(1, a, {1}, 0, y), std::invalid_argument);
+  CHECK_REFUSED(shape_mismatch, "do not fit", examples::sgemv(1, a, {1}, 0, y));
+  sd::Stream<float> short_y{1};
+  CHECK_REFUSED(shape_mismatch, "the output has the shape", examples::sgemv(1, a, {1, 1}, 0, short_y));
 }
