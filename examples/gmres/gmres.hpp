@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "gmres/csr.hpp"
+#include <streamdsl/linalg.hpp>
 
 namespace examples {
 
@@ -20,11 +20,15 @@ struct GmresResult {
   streamdsl::Stream<double> x;
   int restart = 0;  ///< The one that was used, which is at most the number of rows.
   int iterations = 0;
-  double residual = 0;  ///< |b - A x| / |b|, computed from x. It is 0 if b is zero.
+  double residual = 0;  ///< |b - A x| / |b|, computed from x. It is at most 1, and 0 if b is zero.
   bool converged = false;
+  /// It stalled far above rounding errors. A restart that is shorter than the number of rows can do that too.
+  bool looks_singular = false;
 };
 
 /// Solves A x = b for a square A, starting from zero. It gives up early if a whole cycle gains nothing.
-GmresResult gmres(const CsrMatrix& a, const streamdsl::Stream<double>& b, const GmresOptions& options = {});
+/// The result is the best x that it found, so it is finite and never worse than zero.
+GmresResult gmres(const streamdsl::Csr<double>& a, const streamdsl::Stream<double>& b,
+                  const GmresOptions& options = {});
 
 }  // namespace examples

@@ -24,7 +24,7 @@ class KrylovBasis {
   [[nodiscard]] streamdsl::View<const double, 2> first(std::int64_t count) const;
 
   streamdsl::Stream<double, 2> vectors_;
-  streamdsl::Stream<double, 2> weights_;  // A column for each pass of Gram-Schmidt.
+  streamdsl::Stream<double, 2> weights_;  // A row for each pass of Gram-Schmidt.
 };
 
 }  // namespace examples

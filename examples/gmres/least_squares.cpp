@@ -37,8 +37,8 @@ double HessenbergLeastSquares::residual() const {
   return std::abs(right_side_.back());
 }
 
-std::vector<double> HessenbergLeastSquares::solution() const {
-  std::vector<double> y(right_side_.begin(), right_side_.end() - 1);
+std::vector<double> HessenbergLeastSquares::solution(int count) const {
+  std::vector<double> y(right_side_.begin(), right_side_.begin() + count);
   for (std::size_t column = y.size(); column-- > 0;) {
     y[column] /= triangle_[column][column];
     for (std::size_t row = 0; row < column; ++row) {

@@ -15,7 +15,9 @@ class HessenbergLeastSquares {
 
   [[nodiscard]] int columns() const { return static_cast<int>(triangle_.size()); }
   [[nodiscard]] double residual() const;
-  [[nodiscard]] std::vector<double> solution() const;
+
+  /// The solution as it was when H had `count` columns.
+  [[nodiscard]] std::vector<double> solution(int count) const;
 
  private:
   struct Rotation {
