@@ -23,6 +23,7 @@ endif()
 
 file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*.cpp)
 add_executable(streamdsl_bench ${workload_sources})
+target_include_directories(streamdsl_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(streamdsl_bench PRIVATE streamdsl_bench_harness)
 target_precompile_headers(streamdsl_bench PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<streamdsl/streamdsl.hpp$<ANGLE-R>>)
 # Otherwise errno keeps the peer's simd loop over std::sqrt scalar.
@@ -31,12 +32,6 @@ set_source_files_properties(workloads/nbody.cpp PROPERTIES COMPILE_OPTIONS -fno-
 target_compile_options(streamdsl_bench PRIVATE $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mprefer-vector-width=512>)
 set_source_files_properties(workloads/along_libmvec.cpp workloads/black_scholes_libmvec.cpp
                             PROPERTIES COMPILE_OPTIONS -ffast-math SKIP_PRECOMPILE_HEADERS ON)
-
-# These workloads time the examples' own code.
-set(examples ${PROJECT_SOURCE_DIR}/examples)
-target_sources(streamdsl_bench PRIVATE
-  ${examples}/fft/fft.cpp ${examples}/gmres/csr.cpp ${examples}/matmul/matmul.cpp ${examples}/sgemv/sgemv.cpp)
-target_include_directories(streamdsl_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${examples})
 
 # Debian has no static Google Benchmark. With a copy beside it, the program can be carried to another machine.
 get_target_property(benchmark_type benchmark::benchmark TYPE)

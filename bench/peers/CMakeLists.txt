@@ -16,7 +16,16 @@ endfunction()
 
 add_peer(highway libhwy-contrib libhwy)
 add_peer(openblas openblas)
-add_peer(fftw fftw3f)
+
+# pkg-config does not know of FFTW's threads.
+find_library(STREAMDSL_BENCH_FFTW_OMP fftw3_omp)
+find_library(STREAMDSL_BENCH_FFTWF_OMP fftw3f_omp)
+if(STREAMDSL_BENCH_FFTW_OMP AND STREAMDSL_BENCH_FFTWF_OMP)
+  target_link_libraries(streamdsl_bench PRIVATE ${STREAMDSL_BENCH_FFTW_OMP} ${STREAMDSL_BENCH_FFTWF_OMP})
+  add_peer(fftw fftw3f fftw3)
+else()
+  message(STATUS "fftw3f_omp was not found, so the benchmarks leave out peers/fftw.cpp")
+endif()
 
 # The other two are compilers, and are told to use the same vectors as the library.
 include(CheckCXXSymbolExists)

@@ -69,7 +69,7 @@ std::string text_report(const Results& results) {
     text += remark + "\n";
   }
   for (const Table& table : cost_tables(results)) {
-    text += "\n" + as_text(table);
+    text.append("\n").append(as_text(table));
   }
   const Table every_size = speed_table(results, SizesShown::all);
   const Table extremes = speed_table(results, SizesShown::extremes);

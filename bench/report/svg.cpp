@@ -10,7 +10,7 @@ namespace bench {
 namespace {
 
 std::string attribute(std::string_view name, std::string_view value) {
-  return " " + std::string(name) + "='" + escaped(value) + "'";
+  return std::string(" ").append(name) + "='" + escaped(value) + "'";
 }
 
 std::string attribute(std::string_view name, double value) {
@@ -45,7 +45,7 @@ Svg::Svg(double width, double height, std::string_view title) {
 void Svg::path(std::span<const Point> points, const Pen& pen) {
   std::string list;
   for (const Point& point : points) {
-    list += (list.empty() ? "" : " ") + coordinates(point);
+    list.append(list.empty() ? "" : " ").append(coordinates(point));
   }
   body_ += "<polyline fill='none'" + attribute("points", list) + attribute("stroke", pen.colour) +
            attribute("stroke-width", pen.width) + attribute("stroke-dasharray", pen.dashes) + "/>\n";
@@ -66,7 +66,7 @@ void Svg::text(Point point, std::string_view words, const Lettering& lettering) 
            attribute("font-size", lettering.size);
   body_ += lettering.bold ? attribute("font-weight", "bold") : "";
   body_ += lettering.upward ? attribute("transform", "rotate(-90," + coordinates(point) + ")") : "";
-  body_ += ">" + with_raised_exponent(words) + "</text>\n";
+  body_.append(">").append(with_raised_exponent(words)).append("</text>\n");
 }
 
 double LogAxis::position(double value) const {
