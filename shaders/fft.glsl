@@ -1,14 +1,25 @@
 // One pass of a Fourier transform, as fft/pass.hpp describes it. A group takes LINES lines of RADIX points.
 //
 // Within the pass, Stockham's stages follow the same pattern on a smaller scale. TEAM threads hold a line's points in
-// registers, and trade them through shared memory between stages. Generated code supplies Real, Point, the butterflies
+// registers, and trade them through shared memory between stages. Generated code supplies Real, the butterflies
 // and the order of the stages.
+
+//@ own_points float
+#define Point vec2
+Point own_points[OWN_POINTS];
+Point own(uint i) { return own_points[i]; }
+void set_own(uint i, Point point) { own_points[i] = point; }
+
+//@ own_points double
+// NVIDIA's compiler keeps an array of doubles in memory if its indices are known only after inlining.
+#define Point dvec2
+uvec4 own_points[OWN_POINTS];
+Point own(uint i) { return Point(packDouble2x32(own_points[i].xy), packDouble2x32(own_points[i].zw)); }
+void set_own(uint i, Point point) { own_points[i] = uvec4(unpackDouble2x32(point.x), unpackDouble2x32(point.y)); }
 
 //@ points any
 layout(buffer_reference, std430, buffer_reference_align = REAL_BYTES) buffer StoredReal { Real value; };
 layout(buffer_reference, std430, buffer_reference_align = 2 * REAL_BYTES) buffer StoredPoint { Point value; };
-
-Point own[OWN_POINTS];
 
 Point product(Point a, Point b) { return fma(Point(-a.y, a.y), b.yx, a.xx * b); }
 Point conjugate(Point a) { return Point(a.x, -a.y); }
@@ -63,12 +74,15 @@ Point filtered(Point value, uint n) {
   return conjugate(product(value, StoredPoint(args.filter_points + uint64_t(n) * (2u * REAL_BYTES)).value));
 }
 
+// Beyond these, points are zeros, or are dropped.
+const uint READ_POINTS = FROM_CHIRPS ? POINTS : LENGTH;
+const uint WRITTEN_POINTS = TO_FORM == HALF_SPECTRUM ? POINTS / 2u + 1u : TO_CHIRPS ? POINTS : LENGTH;
+
 Point load_point(uint64_t line, uint64_t at, uint n) {
-  const uint count = FROM_CHIRPS || FROM_FORM != COMPLEX ? POINTS : LENGTH;
   if (FROM_FORM == CHIRP) {
     return min(n, LENGTH - n) < POINTS ? conjugate(chirp(min(n, LENGTH - n))) : Point(0);
   }
-  if (count < LENGTH && n >= count) {
+  if (READ_POINTS < LENGTH && n >= READ_POINTS) {
     return Point(0);
   }
   Point value;
@@ -86,8 +100,7 @@ Point load_point(uint64_t line, uint64_t at, uint n) {
 }
 
 void store_point(uint64_t at, uint n, Point value) {
-  const uint count = TO_FORM == HALF_SPECTRUM ? POINTS / 2u + 1u : TO_CHIRPS ? POINTS : LENGTH;
-  if (count < LENGTH && n >= count) {
+  if (WRITTEN_POINTS < LENGTH && n >= WRITTEN_POINTS) {
     return;
   }
   value = TO_CHIRPS ? product(conjugate(value), chirp(n)) : value;
@@ -95,17 +108,20 @@ void store_point(uint64_t at, uint n, Point value) {
     StoredReal(at).value = value.x * SCALE;
   } else {
     const bool is_real = TO_FORM == HALF_SPECTRUM && (n == 0u || 2u * n == POINTS);
-    StoredPoint(at).value = Point(value.x * SCALE, is_real ? Real(0) : (TO_CONJUGATES ? -value.y : value.y) * SCALE);
+    value.y = is_real ? Real(0) : TO_CONJUGATES ? -value.y : value.y;
+    StoredPoint(at).value = SCALE == Real(1) ? value : value * SCALE;
   }
 }
 
 // Multiplies point i of a butterfly by the ith power of a root. Few products lead to each, which keeps it accurate.
 void twiddle(uint first, uint radix, uint turn, uint period) {
-  Point powers[16];
+  const Point once = root(turn, period), twice = product(once, once), thrice = product(twice, once);
+  const Point four_times = root(4u * turn, period);
+  Point fours = four_times;
   [[unroll]] for (uint i = 1u; i < radix; ++i) {
-    const uint lesser = i % 4u == 0u ? i - 4u : i < 4u ? i - 1u : i % 4u;
-    powers[i] = i == 1u || i == 4u ? root(i * turn, period) : product(powers[lesser], powers[i - lesser]);
-    own[first + i] = product(own[first + i], powers[i]);
+    const Point few = i % 4u == 1u ? once : i % 4u == 2u ? twice : thrice;
+    fours = i > 4u && i % 4u == 0u ? product(fours, four_times) : fours;
+    set_own(first + i, product(own(first + i), i < 4u ? few : i % 4u == 0u ? fours : product(fours, few)));
   }
 }
 
@@ -117,7 +133,8 @@ void load_line(Line line, uint radix) {
     const uint64_t at = start + n * FROM_STEP;
     if (has_turn(line, radix, turn)) {
       [[unroll]] for (uint i = 0u; i < radix; ++i) {
-        own[turn * radix + i] = load_point(start, at + i * (LENGTH / radix) * FROM_STEP, n + i * (LENGTH / radix));
+        const uint offset = i * (LENGTH / radix);
+        set_own(turn * radix + i, offset < READ_POINTS ? load_point(start, at + offset * FROM_STEP, n + offset) : Point(0));
       }
     }
   }
@@ -126,30 +143,30 @@ void load_line(Line line, uint radix) {
     const Point shared_factor = root((line.member + turn * TEAM) * k, SPAN * RADIX);
     twiddle(turn * radix, radix, RADIX / radix * k, SPAN * RADIX);
     [[unroll]] for (uint i = 0u; i < radix; ++i) {
-      own[turn * radix + i] = product(own[turn * radix + i], shared_factor);
+      set_own(turn * radix + i, product(own(turn * radix + i), shared_factor));
     }
   }
 }
 
 void store_line(Line line, uint radix) {
   const uint k = part_of(line) % SPAN;
+  const uint step = RADIX / radix * SPAN;
   const uint64_t start = start_of_to(line.at);
   [[unroll]] for (uint turn = 0u; turn < turns_of(radix); ++turn) {
     const uint n = (part_of(line) - k) * RADIX + k + (line.member + turn * TEAM) * SPAN;
     const uint64_t at = start + n * TO_STEP;
     if (line.is_there && has_turn(line, radix, turn)) {
-      [[unroll]] for (uint i = 0u; i < radix; ++i) {
-        store_point(at + i * (RADIX / radix * SPAN) * TO_STEP, n + i * (RADIX / radix * SPAN), own[turn * radix + i]);
+      [[unroll]] for (uint i = 0u; i < min(radix, (WRITTEN_POINTS - 1u) / step + 1u); ++i) {
+        store_point(at + i * step * TO_STEP, n + i * step, own(turn * radix + i));
       }
     }
   }
 }
 
-// The last stage leaves each point where a first stage of the same radix needs it.
 void filter_line(Line line, uint radix) {
   [[unroll]] for (uint i = 0u; i < turns_of(radix) * radix; ++i) {
     if (has_turn(line, radix, i / radix)) {
-      own[i] = filtered(own[i], line.member + i / radix * TEAM + i % radix * (RADIX / radix));
+      set_own(i, filtered(own(i), line.member + i / radix * TEAM + i % radix * (RADIX / radix)));
     }
   }
 }
@@ -170,7 +187,7 @@ void put_line(Line line, uint radix, uint span, uint gap) {
     const uint first = line.number * PITCH + padded((j - j % span) * radix + j % span, gap);
     if (has_turn(line, radix, turn)) {
       [[unroll]] for (uint i = 0u; i < radix; ++i) {
-        cells[first + padded(i * span, gap)] = own[turn * radix + i];
+        cells[first + padded(i * span, gap)] = own(turn * radix + i);
       }
     }
   }
@@ -180,7 +197,7 @@ void take_line(Line line, uint radix, uint gap) {
   [[unroll]] for (uint turn = 0u; turn < turns_of(radix); ++turn) {
     const uint j = has_turn(line, radix, turn) ? line.member + turn * TEAM : 0u;
     [[unroll]] for (uint i = 0u; i < radix; ++i) {
-      own[turn * radix + i] = cells[line.number * PITCH + padded(j, gap) + padded(i * (RADIX / radix), gap)];
+      set_own(turn * radix + i, cells[line.number * PITCH + padded(j, gap) + padded(i * (RADIX / radix), gap)]);
     }
   }
 }

@@ -35,6 +35,7 @@ bool has_piece(Side side) {
 
 // Where a thread's first piece of the next slab lies, and how many elements the factor has from there on.
 struct Cursor {
+  uint64_t start;  // Of the tile.
   uint64_t at;
   uint64_t outer;
   uint64_t inner;
@@ -48,7 +49,7 @@ Cursor start_cursor(Side side, uint64_t start, uint64_t outer, uint64_t inner, u
   }
   const uvec2 place = place_of(side, gl_LocalInvocationID.x) + uvec2(0u, range.x);
   const ivec2 left = has_piece(side) ? ivec2(uvec2(extent, range.y) - place) : ivec2(0);
-  return Cursor(start + place.x * outer + place.y * inner, outer, inner, left);
+  return Cursor(start, start + place.x * outer + place.y * inner, outer, inner, left);
 }
 
 void advance(inout Cursor cursor) {
@@ -58,33 +59,49 @@ void advance(inout Cursor cursor) {
 
 // Whatever lies outside the factor is zero.
 uvec4 fetch(Side side, Cursor cursor, uint piece) {
+  const uvec2 place = place_of(side, piece * THREADS);
+  const ivec2 left = cursor.left - ivec2(place);
+  const uint64_t at = cursor.at + (place.x * cursor.outer + place.y * cursor.inner);
   uvec4 words = uvec4(0u);
-  [[unroll]] for (uint item = 0u; item < (side.is_aligned ? 1u : side.width); ++item) {
-    const uvec2 place = place_of(side, piece * THREADS) + (side.runs_inward ? uvec2(0u, item) : uvec2(item, 0u));
+  if (side.is_aligned || side.width == 1u) {
     if (all(lessThan(ivec2(place), cursor.left))) {
-      const uvec4 loaded = load_words(cursor.at + (place.x * cursor.outer + place.y * cursor.inner),
-                                      (side.is_aligned ? side.width : 1u) * FACTOR_BYTES);
-      if (item == 0u) {
-        words = loaded;
-      } else {
-        words[item * FACTOR_BYTES / 4u] |= loaded.x << (item * FACTOR_BYTES % 4u * 8u);
-      }
+      words = load_words(at, side.width * FACTOR_BYTES);
     }
+    return words;
+  }
+  // With no branch between them, all the loads are in flight together.
+  const int count = (side.runs_inward ? left.x : left.y) <= 0 ? 0 : side.runs_inward ? left.y : left.x;
+  [[unroll]] for (uint item = 0u; item < side.width; ++item) {
+    const bool is_inside = int(item) < count;
+    const uint64_t own = at + item * (side.runs_inward ? cursor.inner : cursor.outer);
+    const uint loaded = load_words(is_inside ? own : cursor.start, FACTOR_BYTES).x;
+    words[item * FACTOR_BYTES / 4u] |= is_inside ? loaded << (item * FACTOR_BYTES % 4u * 8u) : 0u;
   }
   return words;
 }
 
 //@ thread_workers any
-// A slab has a row for each inner index, and a spare cell in each row against bank conflicts. A thread's results are
-// patches of 4 x 4. SLICES sets of workers share each slab's depth.
-const uint A_CELLS = DEPTH * (ROWS / 4u + 1u);
-const uint SLAB_CELLS = A_CELLS + DEPTH * (COLUMNS / 4u + 1u);
+// A cell has the parts of WIDE sums. A slab has a row for each inner index, and a spare cell in each row against bank
+// conflicts. A thread's results are patches of WIDE x WIDE. SLICES sets of workers share each slab's depth.
+const uint WIDE = 16u / SUM_BYTES;
+const uint A_PITCH = ROWS / WIDE + 1u;
+const uint B_PITCH = COLUMNS / WIDE + 1u;
+const uint A_CELLS = DEPTH * A_PITCH;
+const uint SLAB_CELLS = A_CELLS + DEPTH * B_PITCH;
 const uint WORKERS = WORKERS_DOWN * WORKERS_ACROSS;
-const uint ADJOINING_ROWS = 4u;
-const uint ROW_CELLS = THREADS * PART_COLUMNS / 4u;
+const uint ADJOINING_ROWS = WIDE;
+const uint ROW_CELLS = THREADS * PART_COLUMNS / WIDE;
 const uint ROUND_ROWS = 4u * ROW_CELLS <= STAGES * SLAB_CELLS ? 4u : 2u * ROW_CELLS <= STAGES * SLAB_CELLS ? 2u : 1u;
-shared Four cells[max(STAGES * SLAB_CELLS, ROW_CELLS)];
-Four sums[PART_ROWS][PART_COLUMNS / 4u];
+shared Cell cells[max(STAGES * SLAB_CELLS, ROW_CELLS)];
+Sum sums[PART_ROWS][PART_COLUMNS];
+
+Sum sum_in(Cell cell, uint number) { return from_parts(cell[number * PARTS], cell[number * PARTS + PARTS - 1u]); }
+
+void set_sum(inout Cell cell, uint number, Sum sum) {
+  [[unroll]] for (uint part = 0u; part < PARTS; ++part) {
+    cell[number * PARTS + part] = part_of(sum, part);
+  }
+}
 
 // Down, across and the slice. A run of 32 threads makes a compact block, which needs few distinct cells.
 uvec3 find_worker() {
@@ -95,47 +112,52 @@ uvec3 find_worker() {
 }
 
 void clear_sums() {
-  [[unroll]] for (uint i = 0u; i < PART_ROWS * PART_COLUMNS / 4u; ++i) {
-    sums[i % PART_ROWS][i / PART_ROWS] = Four(0);
+  [[unroll]] for (uint i = 0u; i < PART_ROWS * PART_COLUMNS; ++i) {
+    sums[i % PART_ROWS][i / PART_ROWS] = Sum(0);
   }
 }
 
-uint cell_of(Side side, uvec2 place) { return place.y * (side.extent / 4u + 1u) + place.x / 4u; }
+uint cell_of(Side side, uvec2 place) { return place.y * (side.extent / WIDE + 1u) + place.x / WIDE; }
 
 void put(Side side, uint first, uvec2 place, uvec4 words) {
-  const uint pitch = side.extent / 4u + 1u;
   const uint cell = first + cell_of(side, place);
-  if (!side.runs_inward && side.width >= 4u) {
-    [[unroll]] for (uint item = 0u; item + 4u <= side.width; item += 4u) {
-      cells[cell + item / 4u] = Four(element_of(words, item), element_of(words, item + 1u), element_of(words, item + 2u),
-                                     element_of(words, item + 3u));
+  if (!side.runs_inward && side.width == WIDE) {
+    Cell whole = Cell(0);
+    [[unroll]] for (uint item = 0u; item < side.width; ++item) {
+      set_sum(whole, item % WIDE, element_of(words, item));
     }
+    cells[cell] = whole;
     return;
   }
   [[unroll]] for (uint item = 0u; item < side.width; ++item) {
-    cells[cell + (side.runs_inward ? item * pitch : 0u)][place.x % 4u + (side.runs_inward ? 0u : item)] =
-        element_of(words, item);
+    [[unroll]] for (uint part = 0u; part < PARTS; ++part) {
+      cells[cell + cell_of(side, uvec2(0u, item))][place.x % WIDE * PARTS + part] = part_of(element_of(words, item), part);
+    }
   }
 }
 
 void multiply_slabs(uint first) {
   const uvec3 worker = find_worker();
-  const uint a = first + worker.z * (DEPTH / SLICES) * (ROWS / 4u + 1u) + worker.x;
-  const uint b = first + A_CELLS + worker.z * (DEPTH / SLICES) * (COLUMNS / 4u + 1u) + worker.y;
+  const uint a = first + worker.z * (DEPTH / SLICES) * A_PITCH + worker.x;
+  const uint b = first + A_CELLS + worker.z * (DEPTH / SLICES) * B_PITCH + worker.y;
+  // In a loop that is not unrolled, NVIDIA's compiler copies every sum on each trip.
   [[unroll]] for (uint k = 0u; k < DEPTH / SLICES; ++k) {
-    Four across[PART_COLUMNS / 4u];
-    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / 4u; ++j) {
-      across[j] = cells[b + k * (COLUMNS / 4u + 1u) + j * WORKERS_ACROSS];
+    Sum down[PART_ROWS], across[PART_COLUMNS];
+    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / WIDE; ++j) {
+      const Cell cell = cells[b + k * B_PITCH + j * WORKERS_ACROSS];
+      [[unroll]] for (uint item = 0u; item < WIDE; ++item) {
+        across[j * WIDE + item] = sum_in(cell, item);
+      }
     }
-    [[unroll]] for (uint i = 0u; i < PART_ROWS / 4u; ++i) {
-      const Four down = cells[a + k * (ROWS / 4u + 1u) + i * WORKERS_DOWN];
-      [[unroll]] for (uint row = 0u; row < 4u; ++row) {
-        [[unroll]] for (uint j = 0u; j < PART_COLUMNS / 4u; ++j) {
-          const Four old = sums[4u * i + row][j];
-          sums[4u * i + row][j] =
-              Four(multiply_add(down[row], across[j][0], old[0]), multiply_add(down[row], across[j][1], old[1]),
-                   multiply_add(down[row], across[j][2], old[2]), multiply_add(down[row], across[j][3], old[3]));
-        }
+    [[unroll]] for (uint i = 0u; i < PART_ROWS / WIDE; ++i) {
+      const Cell cell = cells[a + k * A_PITCH + i * WORKERS_DOWN];
+      [[unroll]] for (uint item = 0u; item < WIDE; ++item) {
+        down[i * WIDE + item] = sum_in(cell, item);
+      }
+    }
+    [[unroll]] for (uint i = 0u; i < PART_ROWS; ++i) {
+      [[unroll]] for (uint j = 0u; j < PART_COLUMNS; ++j) {
+        sums[i][j] = multiply_add(down[i], across[j], sums[i][j]);
       }
     }
   }
@@ -143,18 +165,25 @@ void multiply_slabs(uint first) {
 
 void stage_round(uint round) {
   const uvec3 worker = find_worker();
-  const uint first = (worker.z * WORKERS_DOWN + worker.x) * ROUND_ROWS * (COLUMNS / 4u) + worker.y;
+  const uint first = (worker.z * WORKERS_DOWN + worker.x) * ROUND_ROWS * (COLUMNS / WIDE) + worker.y;
   [[unroll]] for (uint row = 0u; row < ROUND_ROWS; ++row) {
-    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / 4u; ++j) {
-      cells[first + row * (COLUMNS / 4u) + j * WORKERS_ACROSS] = sums[round * ROUND_ROWS + row][j];
+    [[unroll]] for (uint j = 0u; j < PART_COLUMNS / WIDE; ++j) {
+      Cell whole = Cell(0);
+      [[unroll]] for (uint item = 0u; item < WIDE; ++item) {
+        set_sum(whole, item, sums[round * ROUND_ROWS + row][j * WIDE + item]);
+      }
+      cells[first + row * (COLUMNS / WIDE) + j * WORKERS_ACROSS] = whole;
     }
   }
 }
 
 Sum staged(uint row, uint column) {
-  Sum sum = cells[row * (COLUMNS / 4u) + column / 4u][column % 4u];
-  [[unroll]] for (uint slice = 1u; slice < SLICES; ++slice) {
-    sum += cells[(slice * WORKERS_DOWN * ROUND_ROWS + row) * (COLUMNS / 4u) + column / 4u][column % 4u];
+  Sum sum = Sum(0);
+  [[unroll]] for (uint slice = 0u; slice < SLICES; ++slice) {
+    const uint cell = (slice * WORKERS_DOWN * ROUND_ROWS + row) * (COLUMNS / WIDE) + column / WIDE;
+    const uint first = column % WIDE * PARTS;
+    const Sum share = from_parts(cells[cell][first], cells[cell][first + PARTS - 1u]);
+    sum = slice == 0u ? share : sum + share;
   }
   return sum;
 }

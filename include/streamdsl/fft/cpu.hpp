@@ -263,25 +263,20 @@ class CpuPass {
 STREAMDSL_DETAIL_END_STRICT
 
 template <class Real>
-class CpuPasses final : public PassRunner {
- public:
-  explicit CpuPasses(const TransformLoops& loops) : loops_(loops.stage != nullptr ? loops : PlainLoops<Real>::loops) {}
-
-  [[nodiscard]] std::int64_t largest_radix(bool /*is_across*/, std::int64_t lines) const override {
-    return 2 * lines <= loops_.lanes ? tuning::shortest_split - 1
-                                     : tuning::transform_bytes / (loops_.lanes * std::int64_t{2 * sizeof(Real)});
+STREAMDSL_DETAIL_COLD void run_passes(Backend& backend, const Region& out, const Region& in, const Transform& transform,
+                                      const TransformLoops& given) {
+  const TransformLoops& loops = given.stage != nullptr ? given : PlainLoops<Real>::loops;
+  const std::int64_t cells = tuning::transform_bytes / (loops.lanes * std::int64_t{2 * sizeof(Real)});
+  const TransformPlan plan(backend, transform, {cells, cells, loops.lanes / 2, tuning::shortest_split - 1}, out, in);
+  for (int number = 0; number < plan.passes.size; ++number) {
+    CpuPass<Real>(plan.passes[number], loops).run();
   }
-
-  void run(const Pass& pass) const override { CpuPass<Real>(pass, loops_).run(); }
-
- private:
-  TransformLoops loops_;
-};
+}
 
 STREAMDSL_DETAIL_ENTRY void transform(Backend& backend, const Written& out, const Written& in,
                                       const Transform& transform, const TransformLoops& loops) {
-  transform.part == Type::f32 ? TransformPlan(backend, transform, CpuPasses<float>(loops)).run(out.region, in.region)
-                              : TransformPlan(backend, transform, CpuPasses<double>(loops)).run(out.region, in.region);
+  (transform.part == Type::f32 ? run_passes<float> : run_passes<double>)(backend, out.region, in.region, transform,
+                                                                         loops);
 }
 
 }  // namespace streamdsl::detail::cpu

@@ -6,12 +6,13 @@
 #include "streamdsl/algorithm/common/gpu_dispatch.hpp"
 #include "streamdsl/fft/gpu_butterfly.hpp"
 #include "streamdsl/fft/plan.hpp"
+#include "streamdsl/runtime/cpu/parallel.hpp"
 #include "streamdsl/runtime/glsl/embedded/fft.hpp"
 
 namespace streamdsl::detail::vulkan {
 namespace transform_tuning {
 inline constexpr std::int64_t threads = 128;       // At least, where there are enough lines.
-inline constexpr std::int64_t across_bytes = 128;  // Of the lines that a group takes side by side,
+inline constexpr std::int64_t across_bytes = 256;  // Of the lines that a group takes side by side,
 inline constexpr std::int64_t least_across_bytes = 32;
 inline constexpr std::int64_t least_gap = 8;
 }  // namespace transform_tuning
@@ -27,8 +28,13 @@ class PassShader {
     const glsl::Target& target = runtime.target();
     const bool is_across = pass.reads_across() || pass.writes_across();
     const bool is_along = !pass.reads_across() || !pass.writes_across();
-    // A lone thread would read a short line one sector at a time.
-    radices_ = split(pass.radix, is_along && pass.radix >= 8 && pass.radix <= 32 ? 4 : target.tuning.transform_radix);
+    // A lone thread would read a short line one sector at a time. A filter is made once, and had better compile
+    // quickly.
+    const bool is_short = is_along && pass.radix >= 8 && pass.radix <= 32;
+    radices_ = split(pass.radix, is_short || pass.from.form == Form::chirp ? 4 : target.tuning.transform_radix);
+    if (pass.convolves && radices_.count > 2 && radices_.at[radices_.count - 2] == radices_.at[radices_.count - 1]) {
+      std::swap(radices_.at[0], radices_.at[radices_.count - 2]);
+    }
     team_ = choose_team(target.group_size);
     const std::int64_t wanted =
         most(transform_tuning::threads / team_, is_across ? transform_tuning::across_bytes / point_bytes() : 1);
@@ -40,8 +46,8 @@ class PassShader {
     }
   }
 
-  STREAMDSL_DETAIL_COLD void run() const {
-    constexpr Skeleton skeleton("fft");
+  [[nodiscard]] STREAMDSL_DETAIL_COLD Variant variant() const {
+    static constexpr Skeleton skeleton("fft");
     std::uint64_t traits = 0;
     visit_constants(
         [&](const char* /*name*/, std::int64_t value, bool /*is_flag*/) { traits = ir::mix(traits, word(value)); });
@@ -49,8 +55,15 @@ class PassShader {
                                     std::bit_cast<std::int64_t>(pass_.scale)}) {
       traits = ir::mix(traits, word(more));
     }
-    const Pipeline& shader = Variant{runtime_, skeleton, nullptr, nullptr, traits}.pipeline(
-        team_ * lines_, [&](glsl::Module& module) { write(module); });
+    return {runtime_, skeleton, nullptr, nullptr, traits};
+  }
+
+  STREAMDSL_DETAIL_COLD const Pipeline& pipeline() const {
+    return variant().pipeline(team_ * lines_, [&](glsl::Module& module) { write(module); });
+  }
+
+  STREAMDSL_DETAIL_COLD void run() const {
+    const Pipeline& shader = pipeline();
     const Boxes boxes(pass_.lines, Axes::filled(pass_.lines.rank, 1),
                       least(most_instances, runtime_.target().group_count * lines_));
     for (std::int64_t number = 0; number < boxes.size(); ++number) {
@@ -148,18 +161,25 @@ class PassShader {
     module.write({"; }\n"});
   }
 
-  // The points are in the first stage's places when this starts, and in the last one's when it ends.
-  STREAMDSL_DETAIL_COLD void write_stages(glsl::Module& module, bool backwards) const {
-    const auto radix_of = [&](int stage) { return radices_.at[backwards ? radices_.count - 1 - stage : stage]; };
-    const std::int64_t gap = radix_of(0) % 2 == 0 && radix_of(0) >= transform_tuning::least_gap ? radix_of(0) : 0;
+  // From the places that a stage of this span leaves to those that the next radix needs. With 0, the stages start
+  // again.
+  STREAMDSL_DETAIL_COLD void write_exchange(glsl::Module& module, const char* line, std::int64_t radix,
+                                            std::int64_t span, std::int64_t next) const {
+    const std::int64_t first = radices_.at[0];
+    const std::int64_t gap = first % 2 == 0 && first >= transform_tuning::least_gap && next != 0 ? first : 0;
+    module.write({"  put_line(", line, ", ", radix, "u, ", span, "u, ", gap, "u);\n  barrier();\n  take_line(to, ",
+                  next != 0 ? next : first, "u, ", gap, "u);\n"});
+  }
+
+  STREAMDSL_DETAIL_COLD void write_stages(glsl::Module& module) const {
     std::int64_t span = 1;
-    for (int stage = 0; stage < radices_.count; span *= radix_of(stage++)) {
-      const std::int64_t radix = radix_of(stage);
+    for (int stage = 0; stage < radices_.count; span *= radices_.at[stage++]) {
+      const std::int64_t radix = radices_.at[stage];
       if (stage != 0) {
-        const bool is_first = stage == 1 && !backwards;
-        module.write({is_first ? "  put_line(from, " : "  barrier();\n  put_line(to, ", radix_of(stage - 1), "u, ",
-                      span / radix_of(stage - 1), "u, ", gap, "u);\n  barrier();\n  take_line(to, ", radix, "u, ", gap,
-                      "u);\n  twiddle_line(to, ", radix, "u, ", span, "u);\n"});
+        module.write({stage > 1 || pass_.convolves ? "  barrier();\n" : ""});
+        write_exchange(module, stage == 1 ? "from" : "to", radices_.at[stage - 1], span / radices_.at[stage - 1],
+                       radix);
+        module.write({"  twiddle_line(to, ", radix, "u, ", span, "u);\n"});
       }
       for (std::int64_t first = 0; first < points_held(radix, team_); first += radix) {
         module.write({"  butterfly_", radix, "(", first, "u);\n"});
@@ -167,10 +187,22 @@ class PassShader {
     }
   }
 
+  // Two copies of the stages would take the driver twice as long. The last stage leaves each point where a first stage
+  // of the same radix needs it.
+  STREAMDSL_DETAIL_COLD void write_convolution(glsl::Module& module, std::int64_t last) const {
+    module.write({"  [[dont_unroll]] for (uint round = 0u; round < 2u; ++round) {\n"});
+    write_stages(module);
+    module.write({"  if (round == 0u) {\n  filter_line(to, ", last, "u);\n  from = to;\n"});
+    if (last != radices_.at[0]) {
+      module.write({"  barrier();\n"});
+      write_exchange(module, "to", last, pass_.radix / last, 0);
+    }
+    module.write({"  }\n  }\n"});
+  }
+
   STREAMDSL_DETAIL_COLD void write(glsl::Module& module) const {
     const Type part = pass_.part;
-    module.write({"#define Real ", module.held(part), "\n#define Point ", part == Type::f64 ? "dvec2" : "vec2",
-                  "\n#define REAL_BYTES ", size_of(part), "\n#define HALF_PI ",
+    module.write({"#define Real ", module.held(part), "\n#define REAL_BYTES ", size_of(part), "\n#define HALF_PI ",
                   glsl::real_literal(part, glsl::whole_turn / 4), "\n#define SCALE ",
                   glsl::real_literal(part, pass_.scale), "\n#define COSINE_TAIL(x) ", glsl::series_tail(part, 2),
                   "\n#define SINE_TAIL(x) ", glsl::series_tail(part, 3), "\n"});
@@ -182,19 +214,16 @@ class PassShader {
     glsl::write_position_of(module, pass_.lines.rank);
     write_start(module, "from", from_strides);
     write_start(module, "to", to_strides);
+    module.include(glsl::embedded::fft, "own_points", part);
     module.include_all(glsl::embedded::fft, {"points", "transform_pass"}, Type::none);
     for (const std::int64_t radix : radices_) {
       glsl::ButterflyWriter::write(module, part, static_cast<int>(radix));
     }
     const std::int64_t last = radices_.at[radices_.count - 1];
-    module.write({"void run_thread() {\n  const Line from = find_line(READS_ACROSS);\n  load_line(from, ",
-                  radices_.at[0], "u);\n  const Line to = find_line(WRITES_ACROSS);\n"});
-    write_stages(module, false);
-    if (pass_.convolves) {
-      module.write({"  filter_line(to, ", last, "u);\n"});
-      write_stages(module, true);
-    }
-    module.write({"  store_line(to, ", pass_.convolves ? radices_.at[0] : last, "u);\n}\n\n"});
+    module.write({"void run_thread() {\n  Line from = find_line(READS_ACROSS);\n  load_line(from, ", radices_.at[0],
+                  "u);\n  const Line to = find_line(WRITES_ACROSS);\n"});
+    pass_.convolves ? write_convolution(module, last) : write_stages(module);
+    module.write({"  store_line(to, ", last, "u);\n}\n\n"});
   }
 
   Runtime& runtime_;
@@ -204,25 +233,31 @@ class PassShader {
   std::int64_t lines_;
 };
 
-class GpuPasses final : public PassRunner {
- public:
-  GpuPasses(Runtime& runtime, Type part) : runtime_(runtime), part_(part) {}
-
-  [[nodiscard]] std::int64_t largest_radix(bool is_across, std::int64_t /*lines*/) const override {
-    const std::int64_t abreast = is_across ? transform_tuning::least_across_bytes / (2 * size_of(part_)) : 1;
-    return points_in_group(runtime_.target(), part_) / abreast;
-  }
-
-  void run(const Pass& pass) const override { PassShader(runtime_, pass).run(); }
-
- private:
-  Runtime& runtime_;
-  Type part_;
-};
+// The passes of a new transform compile side by side.
+STREAMDSL_DETAIL_COLD inline void compile_together(Runtime& runtime, const ir::List<Pass>& passes) {
+  cpu::in_parallel({passes.size, true}, [&](std::int64_t first, std::int64_t last, std::byte* /*scratch*/) {
+    try {
+      for (; first < last; ++first) {
+        PassShader(runtime, passes.data[first]).pipeline();
+      }
+    } catch (...) {
+      return;  // The pass's own dispatch will try again, and report it.
+    }
+  });
+}
 
 STREAMDSL_DETAIL_ENTRY void transform(Runtime& runtime, const Written& out, const Written& in,
                                       const Transform& transform, const cpu::TransformLoops& /*loops*/) {
-  TransformPlan(runtime, transform, GpuPasses(runtime, transform.part)).run(out.region, in.region);
+  const std::int64_t points = points_in_group(runtime.target(), transform.part);
+  const std::int64_t abreast = transform_tuning::least_across_bytes / (2 * size_of(transform.part));
+  const TransformPlan plan(runtime, transform, {.along = points, .across = points / abreast}, out.region, in.region);
+  for (int number = 0; number < plan.passes.size; ++number) {
+    const PassShader shader(runtime, plan.passes[number]);
+    if (number + 1 < plan.passes.size && !shader.variant().is_compiled()) {
+      compile_together(runtime, plan.passes);
+    }
+    shader.run();
+  }
 }
 
 }  // namespace streamdsl::detail::vulkan

@@ -27,11 +27,11 @@ class ButterflyWriter {
     Text points[most_points] = {};
     module.write({"void butterfly_", radix, "(uint first) {\n"});
     for (int number = 0; number < radix; ++number) {
-      points[number] = writer.define({"own[first + ", number, "u]"});
+      points[number] = writer.define({"own(first + ", number, "u)"});
     }
     writer.transform(points, radix);
     for (int number = 0; number < radix; ++number) {
-      module.write({"  own[first + ", number, "u] = ", points[number], ";\n"});
+      module.write({"  set_own(first + ", number, "u, ", points[number], ");\n"});
     }
     module.write({"}\n\n"});
   }

@@ -37,13 +37,13 @@ struct Signals {
 };
 
 struct Pass {
-  Type part;
+  Type part = Type::none;
   Signals from;
   Signals to;
-  Axes lines;     // Neighbours on the last axis lie closest.
-  int part_axis;  // Of those, the one that numbers a line's parts, and has no stride.
-  std::int64_t points;
-  std::int64_t length;  // With the padding.
+  Axes lines;          // Neighbours on the last axis lie closest.
+  int part_axis = -1;  // Of those, the one that numbers a line's parts, and has no stride; or -1.
+  std::int64_t points = 0;
+  std::int64_t length = 0;  // With the padding.
   std::int64_t radix = length;
   std::int64_t span = 1;
   Region filter{};         // The points that are read are multiplied by these, if there are any, and conjugated.

@@ -3,30 +3,30 @@
 
 #include "streamdsl/fft/factors.hpp"
 #include "streamdsl/fft/pass.hpp"
+#include "streamdsl/ir/list.hpp"
 
 namespace streamdsl::detail {
 
-class PassRunner {
- public:
-  // The largest radix that suits a pass. `is_across` as in a Pass.
-  [[nodiscard]] virtual std::int64_t largest_radix(bool is_across, std::int64_t lines) const = 0;
-  virtual void run(const Pass& pass) const = 0;
-
- protected:
-  ~PassRunner() = default;
+// The largest radices that suit a backend: as a pass runs along its lines or across them, and for only a few lines.
+struct RadixLimits {
+  std::int64_t along;
+  std::int64_t across;
+  std::int64_t few_lines = 0;
+  std::int64_t for_few_lines = 0;
 };
 
+// It owns the memory between the passes.
 class TransformPlan {
  public:
-  TransformPlan(Backend& backend, const Transform& transform, const PassRunner& runner)
-      : backend_(backend), transform_(transform), runner_(runner) {}
+  ir::List<Pass> passes;
 
   // Real points are transformed first, or else made last.
-  STREAMDSL_DETAIL_COLD void run(const Region& out, const Region& in) const {
+  STREAMDSL_DETAIL_COLD TransformPlan(Backend& backend, const Transform& transform, const RadixLimits& limits,
+                                      const Region& out, const Region& in)
+      : backend_(backend), transform_(transform), limits_(limits) {
     const Axes& axes = transform_.axes;
     const bool ends_real = transform_.to == Form::real;
-    const Window spare = ends_real && axes.rank > 1 ? allocate(in.extents) : Window{};
-    const Region& between = spare.buffer ? spare.region : out;
+    const Region between = ends_real && axes.rank > 1 ? room(half_spectra, in.extents) : out;
     for (int step = 0; step < axes.rank; ++step) {
       const int number = ends_real ? step : axes.rank - 1 - step;
       const bool is_last_named = number == axes.rank - 1;
@@ -43,21 +43,30 @@ class TransformPlan {
     Axes order;
   };
 
-  [[nodiscard]] Window allocate(const Axes& shape) const {
-    return allocate_window(backend_, 2 * std::int64_t{size_of(transform_.part)}, shape);
+  // Each axis may use the same memory for the same purpose.
+  enum Purpose { even_passes, odd_passes, spectra, filter, half_spectra, purposes };
+
+  STREAMDSL_DETAIL_COLD Region room(Purpose purpose, const Axes& shape) {
+    const std::int64_t point_bytes = 2 * std::int64_t{size_of(transform_.part)};
+    if (latest_[purpose].address == 0 || latest_[purpose].size() < shape.product()) {
+      const Window window = allocate_window(backend_, point_bytes, shape);
+      buffers_.push(window.buffer);
+      latest_[purpose] = window.region;
+    }
+    return Region::dense(latest_[purpose].address, point_bytes, shape);
   }
 
-  // With its axes in the layout's order.
-  STREAMDSL_DETAIL_COLD Window allocate(const Layout& layout, std::int64_t length) const {
+  // For lines of this length, with their axes in the layout's order.
+  STREAMDSL_DETAIL_COLD Signals room(Purpose purpose, const Layout& layout, std::int64_t length) {
     Axes shape = layout.shape;
     shape[layout.axis] = length;
-    Window window = allocate(shape);
+    Region region = room(purpose, shape);
     std::int64_t stride = 1;
     for (int place = layout.order.rank - 1; place >= 0; --place) {
-      window.region.strides[layout.order[place]] = stride;
+      region.strides[layout.order[place]] = stride;
       stride *= shape.values[layout.order[place]];
     }
-    return window;
+    return signals_of(layout, region);
   }
 
   // Axes of one line are left out.
@@ -96,7 +105,7 @@ class TransformPlan {
     return pass;
   }
 
-  STREAMDSL_DETAIL_COLD void along(int axis, const Region& in, Form from, const Region& out, Form to) const {
+  STREAMDSL_DETAIL_COLD void along(int axis, const Region& in, Form from, const Region& out, Form to) {
     const Layout layout = layout_of(out, axis);
     const std::int64_t points = most(in.extents[axis], out.extents[axis]);
     const std::int64_t length = is_smooth(points) ? points : next_smooth(2 * points - 1);
@@ -106,23 +115,22 @@ class TransformPlan {
     length == points ? in_passes(layout, whole) : by_chirps(layout, whole);
   }
 
-  STREAMDSL_DETAIL_COLD void by_chirps(const Layout& layout, Pass whole) const {
-    const Window filter = allocate({1, {whole.length}});
-    const Layout single = layout_of(filter.region, 0);
-    Pass making = whole_pass(single, signals_of(single, {}, Form::chirp), signals_of(single, filter.region),
-                             whole.points, whole.length);
+  STREAMDSL_DETAIL_COLD void by_chirps(const Layout& layout, Pass whole) {
+    const Region points = room(filter, {1, {whole.length}});
+    const Layout single = layout_of(points, 0);
+    Pass making =
+        whole_pass(single, signals_of(single, {}, Form::chirp), signals_of(single, points), whole.points, whole.length);
     making.scale = 1 / static_cast<double>(whole.length);
     in_passes(single, making);
 
     whole.from.chirps = whole.to.chirps = true;
-    whole.filter = filter.region;
+    whole.filter = points;
     if (fits_one_pass(whole)) {
       whole.convolves = true;
-      run_one(whole);
+      add_whole(whole);
       return;
     }
-    const Window spectra = allocate(layout, whole.length);
-    const Signals between = signals_of(layout, spectra.region);
+    const Signals between = room(spectra, layout, whole.length);
     in_passes(layout, whole_pass(layout, whole.from, between, whole.points, whole.length));
     whole.from = between;
     in_passes(layout, whole);
@@ -141,24 +149,25 @@ class TransformPlan {
     return pass;
   }
 
-  void run_one(const Pass& whole) const { runner_.run(without_parts(whole)); }
+  void add_whole(const Pass& whole) { passes.push(without_parts(whole)); }
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD bool fits_one_pass(const Pass& whole) const {
     const Pass pass = without_parts(whole);
-    return pass.length <= runner_.largest_radix(pass.reads_across() || pass.writes_across(), pass.lines.product());
+    return pass.length <= (pass.lines.product() <= limits_.few_lines     ? limits_.for_few_lines
+                           : pass.reads_across() || pass.writes_across() ? limits_.across
+                                                                         : limits_.along);
   }
 
   // The passes take turns with two spare streams. The last reads the very points that it writes, so it may work in
   // place.
-  STREAMDSL_DETAIL_COLD void in_passes(const Layout& layout, const Pass& whole) const {
+  STREAMDSL_DETAIL_COLD void in_passes(const Layout& layout, const Pass& whole) {
     if (fits_one_pass(whole)) {
-      run_one(whole);
+      add_whole(whole);
       return;
     }
-    const Factors radices = split(whole.length, least(whole.length - 1, runner_.largest_radix(true, INT32_MAX)));
+    const Factors radices = split(whole.length, least(whole.length - 1, limits_.across));
     const bool output_serves = whole.to.form == Form::complex && !whole.to.chirps &&
                                (radices.count > 2 || whole.from.region.address != whole.to.region.address);
-    Window spares[2];
     Pass pass = whole;
     for (int number = 0; number < radices.count; ++number) {
       const int later = radices.count - 1 - number;
@@ -167,14 +176,12 @@ class TransformPlan {
       } else if (later == 1 && output_serves) {
         pass.to = signals_of(layout, whole.to.region);
       } else {
-        Window& spare = spares[later % 2];
-        spare = spare.buffer ? spare : allocate(layout, whole.length);
-        pass.to = signals_of(layout, spare.region);
+        pass.to = room(later % 2 == 0 ? even_passes : odd_passes, layout, whole.length);
       }
       pass.scale = later == 0 ? whole.scale : 1;
       pass.radix = radices.at[number];
       pass.lines[pass.part_axis] = pass.parts();
-      runner_.run(pass);
+      passes.push(pass);
       pass.from = pass.to;
       pass.filter = {};
       pass.span *= pass.radix;
@@ -183,7 +190,9 @@ class TransformPlan {
 
   Backend& backend_;
   const Transform& transform_;
-  const PassRunner& runner_;
+  RadixLimits limits_;
+  ir::List<std::shared_ptr<Buffer>> buffers_;
+  Region latest_[purposes];
 };
 
 }  // namespace streamdsl::detail

@@ -16,7 +16,8 @@ inline constexpr std::int64_t split_depth = 4096;       // At least, of a share 
 inline constexpr std::int64_t split_results = 1 << 20;  // while all shares have no more results than this.
 inline constexpr std::int64_t most_splits = 32;
 inline constexpr std::int64_t sparse_pieces = 128;  // In a block of one column.
-inline constexpr std::int64_t sparse_columns = 64;
+inline constexpr std::int64_t sparse_columns = 32;
+inline constexpr std::int64_t sparse_entries_ahead = 8;
 }  // namespace tuning
 
 // Strides are in bytes.

@@ -172,18 +172,19 @@ class Multiplier {
         for (std::int64_t k = 0; k + width <= depth; k += width) {
 #pragma GCC unroll 4
           for (int line = 0; line < 4; ++line) {
+            prefetch_beyond(lines[line] + k * size);
             totals[line] = multiply_add(load_vector(lines[line] + k * size), held(vector + k), totals[line]);
           }
         }
-        Real lanes[4 * width];
+        Real spilled[4 * width];
 #pragma GCC unroll 4
         for (int line = 0; line < 4; ++line) {
-          hold(lanes + line * width, totals[line]);
+          hold(spilled + line * width, totals[line]);
         }
         for (int line = 0; line < least(4, a.count - row); ++line) {
           Real total = first == 0 ? Real{} : sums[row + line];
           for (int lane = 0; lane < width; ++lane) {
-            total += lanes[line * width + lane];
+            total += spilled[line * width + lane];
           }
           for (std::int64_t k = depth / width * width; k < depth; ++k) {
             total += Total<T>::part_at(lines[line] + k * size) * vector[k];

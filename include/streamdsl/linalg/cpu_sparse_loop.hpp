@@ -3,6 +3,7 @@
 
 #include "streamdsl/linalg/cpu_blocks.hpp"
 #include "streamdsl/native/isa.hpp"
+#include "streamdsl/runtime/cpu/tuning.hpp"
 
 namespace streamdsl::detail::cpu {
 
@@ -19,39 +20,56 @@ struct SparseRows {
 inline namespace STREAMDSL_DETAIL_ISA {
 STREAMDSL_DETAIL_BEGIN_STRICT
 
-// One row, by `Count` neighbouring lines of b.
-template <Factor T, int Count>
-STREAMDSL_DETAIL_INLINE void multiply_row(const SparseRows& block, std::int64_t row, std::int64_t line) {
-  constexpr std::int64_t size = sizeof(T);
-  const std::byte* const first = block.b.first + line * block.b.outer;
-  Total<T> totals[Count];
-  for (std::int64_t entry = block.starts[row]; entry < block.starts[row + 1]; ++entry) {
-    const std::byte* const factors = first + block.columns[entry] * block.b.inner;
-#pragma GCC unroll 8
-    for (int item = 0; item < Count; ++item) {
-      totals[item].add(block.values + entry * size, factors + item * size);
-    }
-  }
-  __builtin_memcpy(block.sums + (row * block.b.count + line) * std::int64_t{sizeof(Total<T>)}, totals, sizeof totals);
+STREAMDSL_DETAIL_INLINE void prefetch_at(const void* base, std::int64_t offset) {
+  __builtin_prefetch(host_pointer<void>(host_address(base) + static_cast<std::uint64_t>(offset)));
 }
 
 template <Factor T>
+[[gnu::noinline]] void multiply_rows_by_vector(const SparseRows block) {
+  constexpr std::int64_t size = sizeof(T);
+  std::int64_t entry = block.starts[0];
+  for (std::int64_t row = 0; row < block.rows; ++row) {
+    prefetch_at(block.values, entry * size + std::int64_t{tuning::prefetch_bytes});
+    prefetch_at(block.columns + entry, tuning::prefetch_bytes / 2);
+    Total<T> total;
+    for (const std::int64_t end = block.starts[row + 1]; entry < end; ++entry) {
+      total.add(block.values + entry * size, block.b.first + block.columns[entry] * block.b.inner);
+    }
+    reinterpret_cast<Total<T>*>(block.sums)[row] = total;
+  }
+}
+
+// Each entry adds a whole row of b, which is fetched some entries ahead.
+template <Factor T>
 void multiply_rows(const SparseRows& given) {
+  constexpr std::int64_t size = sizeof(T);
+  constexpr std::int64_t abreast = 8;
   const SparseRows block = given;
   if (block.b.count == 1) {
-    for (std::int64_t row = 0; row < block.rows; ++row) {
-      multiply_row<T, 1>(block, row, 0);
-    }
+    multiply_rows_by_vector<T>(block);
     return;
   }
+  const std::int64_t whole = block.b.outer == size ? block.b.count / abreast * abreast : 0;
+  const std::int64_t last = block.starts[block.rows] - 1;
   for (std::int64_t row = 0; row < block.rows; ++row) {
-    std::int64_t line = 0;
-    for (; block.b.outer == sizeof(T) && line + 8 <= block.b.count; line += 8) {
-      multiply_row<T, 8>(block, row, line);
+    Total<T> totals[tuning::sparse_columns];
+    for (std::int64_t entry = block.starts[row]; entry < block.starts[row + 1]; ++entry) {
+      const std::byte* const factors = block.b.first + block.columns[entry] * block.b.inner;
+      const std::int64_t later = block.columns[least(entry + tuning::sparse_entries_ahead, last)] * block.b.inner;
+      std::int64_t line = 0;
+      for (; line < whole; line += abreast) {
+        prefetch_at(block.b.first, later + line * size);
+#pragma GCC unroll 8
+        for (std::int64_t item = 0; item < abreast; ++item) {
+          totals[line + item].add(block.values + entry * size, factors + (line + item) * size);
+        }
+      }
+      for (; line < block.b.count; ++line) {
+        totals[line].add(block.values + entry * size, factors + line * block.b.outer);
+      }
     }
-    for (; line < block.b.count; ++line) {
-      multiply_row<T, 1>(block, row, line);
-    }
+    __builtin_memcpy(block.sums + row * block.b.count * std::int64_t{sizeof totals[0]}, totals,
+                     static_cast<std::size_t>(block.b.count) * sizeof totals[0]);
   }
 }
 

@@ -16,7 +16,7 @@ class DirectProduct {
     const std::int64_t results = product.shape().product();
     const std::int64_t busy = direct_groups * target.tuning.processors;
     threads_ = glsl::fitting_threads(target, target.tuning.threads, product.type.sum_bytes());
-    adjoins_ = !joins && runs_inward();
+    adjoins_ = !joins && runs_inward() && (is_thin() || product.depth >= least_shared_depth);
     // Neighbouring lanes load at least a sector of memory, and so do neighbouring results.
     const std::int64_t worthwhile = most(product.depth / direct_terms, adjoins_ && product.depth >= 8 ? 8 : 1);
     const std::int64_t wanted =
@@ -46,6 +46,10 @@ class DirectProduct {
   }
 
  private:
+  [[nodiscard]] bool is_thin() const {
+    return product_.a.walk.resting_axis(product_.shape()) < 0 || product_.b.walk.resting_axis(product_.shape()) < 0;
+  }
+
   // Whether the terms of a result lie closer together than those of neighbouring results, in the larger factor.
   [[nodiscard]] bool runs_inward() const {
     const auto bytes = [](const DenseFactor& factor) { return factor.access.end - factor.access.begin; };

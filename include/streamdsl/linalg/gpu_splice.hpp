@@ -7,34 +7,19 @@
 
 namespace streamdsl::detail::glsl {
 
-// A sum that lies at the start of `words`.
-STREAMDSL_DETAIL_COLD inline Text sum_from_words(FactorType type) {
-  switch (type.sum_part()) {
-    case Type::f32:
-      return type.parts == 1 ? "uintBitsToFloat(words.x)" : "uintBitsToFloat(words.xy)";
-    case Type::f64:
-      return type.parts == 1 ? "packDouble2x32(words.xy)" : "dvec2(packDouble2x32(words.xy), packDouble2x32(words.zw))";
-    default:
-      return "int(words.x)";
-  }
-}
-
-// Writes Sum, Four of them, and the functions that load and multiply factors.
+// Writes Sum, and the functions that load and multiply factors.
 STREAMDSL_DETAIL_COLD inline void write_factors(Module& module, FactorType type) {
-  const Type part = type.sum_part();
-  const char* const prefix = part == Type::f64 ? "d" : part == Type::i32 ? "i" : "";
-  const Text scalar = module.held(part);
   const Text converted = is_narrow_float(type.part) ? half_conversion(module, "from", type.part, "words.x & 0xffffu")
                          : type.part == Type::i8    ? bits_at(Type::i8, "words.x", 0)
                                                     : "from_words(words)";
-  module.write({"#define Sum ", type.parts == 1 ? scalar : join({prefix, "vec2"}), "\n#define Four ", prefix,
-                type.parts == 1 ? "vec4" : "mat4x2", "\n#define SUM_BYTES ", type.sum_bytes(),
-                "\nSum from_words(uvec4 words) { return ", sum_from_words(type),
-                "; }\nSum to_sum(uvec4 words) { return ", converted, "; }\n"});
+  module.write({"#define Part ", module.held(type.sum_part()), "\n#define SUM_BYTES ", type.sum_bytes(),
+                "\n#define TO_SUM(words) ", converted, "\n"});
   module.constant("FACTOR_BYTES", type.bytes());
-  module.include(embedded::product, type.parts == 2  ? "complex_product"
-                                    : is_float(part) ? "real_product"
-                                                     : "integer_product");
+  module.include(embedded::product, "words", type.sum_part());
+  module.include(embedded::product, type.parts == 1 ? "one_part" : "two_parts");
+  if (type.parts == 1) {
+    module.include(embedded::product, is_real(type.part) ? "real_product" : "integer_product");
+  }
   module.include(embedded::product, "factors");
   module.has_loops = true;
 }

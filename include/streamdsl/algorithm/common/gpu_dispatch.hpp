@@ -44,7 +44,7 @@ struct Variant {
   // Calls `write(module)` only the first time.
   template <class Write>
   STREAMDSL_DETAIL_COLD const Pipeline& pipeline(std::int64_t threads, const Write& write) const {
-    const bool wide = source != nullptr && needs_wide_offsets(*source, runtime.target());
+    const bool wide = is_wide();
     const std::uint64_t key = key_for(wide);
     if (const Pipeline* const found = runtime.find_pipeline(key)) {
       return *found;
@@ -58,7 +58,11 @@ struct Variant {
     return runtime.add_pipeline(key, module.finish(threads), skeleton.name);
   }
 
+  [[nodiscard]] bool is_compiled() const { return runtime.find_pipeline(key_for(is_wide())) != nullptr; }
+
  private:
+  [[nodiscard]] bool is_wide() const { return source != nullptr && needs_wide_offsets(*source, runtime.target()); }
+
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::uint64_t key_for(bool wide) const {
     std::uint64_t key = ir::mix(skeleton.key, traits << 1 | (wide ? 1 : 0));
     key = op == nullptr ? key : ir::mix(ir::mix(key, op->kernel->program->hash), op->commutes() ? 1 : 0);

@@ -88,6 +88,12 @@ inline const std::uint8_t* bytes_of(const Launch& source) {
   return host_pointer<std::uint8_t>(widens ? source.address_if_contiguous(1) : 0);
 }
 
+inline void add_counts(std::uint64_t* to, const std::uint64_t* from, std::int64_t first, std::int64_t last) {
+  for (std::int64_t bin = first; bin < last; ++bin) {
+    to[bin] += from[bin];
+  }
+}
+
 class Histogram {
  public:
   STREAMDSL_DETAIL_COLD Histogram(Backend& backend, const Launch& source, std::uint64_t* counts, std::int64_t bins)
@@ -130,12 +136,15 @@ class Histogram {
     const std::int64_t last = least(reader_.count(), (part + 1) * share);
     if (bytes_ != nullptr) {
       count_bytes(table.counts, bytes_ + part * share, last - part * share);
-      return;
     }
-    for (std::int64_t first = part * share; first < last; first += block) {
+    for (std::int64_t first = part * share; bytes_ == nullptr && first < last; first += block) {
       const std::int64_t count = least(block, last - first);
       const std::byte* const indices = reader_.read(first, count, scratch, scratch + reader_.scratch_bytes());
       count_indices(table, reinterpret_cast<const std::uint32_t*>(indices), count);
+    }
+    // While they are in this thread's cache.
+    for (std::int64_t copy = 1; copy < copies_; ++copy) {
+      add_counts(table.counts, table.counts + copy * tuning::copy_spacing, 0, bins_);
     }
   }
 
@@ -144,12 +153,7 @@ class Histogram {
       std::memset(counts_ + first, 0, static_cast<std::size_t>((last - first) * count_size));
     }
     for (std::int64_t part = 0; part < own_tables_; ++part) {
-      for (std::int64_t copy = 0; copy < copies_; ++copy) {
-        const std::uint64_t* const table = table_of(part) + copy * tuning::copy_spacing;
-        for (std::int64_t bin = first; bin < last; ++bin) {
-          counts_[bin] += table[bin];
-        }
-      }
+      add_counts(counts_, table_of(part), first, last);
     }
   }
 

@@ -1,4 +1,5 @@
-// Host memory for streams. Large blocks ask for huge pages, and the last few freed are kept for reuse.
+// Host memory for streams. The last few large blocks that were freed are kept for reuse, and the largest ask for huge
+// pages.
 #pragma once
 
 #include <atomic>
@@ -38,7 +39,7 @@ class Heap {
   }
 
   STREAMDSL_DETAIL_COLD void release(Block block) {
-    if (block.bytes < tuning::huge_page_bytes) {
+    if (block.bytes < tuning::cached_bytes) {
       free_aligned(block.data);
       return;
     }
@@ -53,7 +54,7 @@ class Heap {
   STREAMDSL_DETAIL_COLD Block take(std::uint64_t bytes, std::uint64_t spare) {
     const std::uint64_t alignment = bytes < tuning::huge_page_bytes ? buffer_alignment : tuning::huge_page_bytes;
     Block block{nullptr, bytes == 0 ? alignment : (bytes + spare + alignment - 1) / alignment * alignment};
-    if (alignment == tuning::huge_page_bytes && reuse(block)) {
+    if (block.bytes >= tuning::cached_bytes && reuse(block)) {
       return block;
     }
     // The system may promise more than it has, and end the program when the pages are touched.

@@ -39,6 +39,7 @@ inline constexpr int longest_slim = 400;        // Likewise for one in lanes of 
 
 inline constexpr std::uint64_t staggered_bytes = 1 << 16;
 inline constexpr std::uint64_t huge_page_bytes = 2 << 20;
-inline constexpr int cached_blocks = 8;  // Freed blocks of at least a huge page, kept to save their page faults.
+inline constexpr std::uint64_t cached_bytes = 1 << 17;  // malloc gives blocks this large back to the system,
+inline constexpr int cached_blocks = 16;                // so this many are kept to save their page faults.
 
 }  // namespace streamdsl::detail::cpu::tuning

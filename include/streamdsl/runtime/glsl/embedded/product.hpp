@@ -6,7 +6,7 @@ namespace streamdsl::detail::glsl::embedded {
 // clang-format off
 inline constexpr const char* product = R"glsl(// What the shaders of matmul share, and the one that gives each result to a few threads of its own.
 //
-// Generated code supplies Sum, to_sum, from_words and finish; and for dense factors start_of_a, start_of_b and
+// Generated code supplies Part, TO_SUM and finish; and for dense factors start_of_a, start_of_b and
 // flat_number. Strides are in bytes.
 
 //@ real_product any
@@ -15,8 +15,29 @@ Sum multiply_add(Sum a, Sum b, Sum c) { return fma(a, b, c); }
 //@ integer_product any
 Sum multiply_add(Sum a, Sum b, Sum c) { return a * b + c; }
 
-//@ complex_product any
+//@ one_part any
+#define Sum Part
+const uint PARTS = 1u;
+Part part_of(Sum sum, uint part) { return sum; }
+Sum from_parts(Part first, Part last) { return first; }
+
+//@ two_parts any
+#define Sum Pair
+const uint PARTS = 2u;
+Part part_of(Sum sum, uint part) { return sum[part]; }
+Sum from_parts(Part first, Part last) { return Sum(first, last); }
 Sum multiply_add(Sum a, Sum b, Sum c) { return fma(Sum(-a.y, a.y), b.yx, fma(a.xx, b, c)); }
+
+//@ words float
+#define Pair vec2
+#define PARTS_OF(words) uintBitsToFloat(words.x), uintBitsToFloat(words.y)
+
+//@ words double
+#define Pair dvec2
+#define PARTS_OF(words) packDouble2x32(words.xy), packDouble2x32(words.zw)
+
+//@ words int
+#define PARTS_OF(words) int(words.x), 0
 
 //@ factors any
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer OneWord { uint value; };
@@ -38,10 +59,13 @@ uvec4 load_words(uint64_t at, uint bytes) {
   return uvec4(bitfieldExtract(OneWord(at & ~3ul).value, int(uint(at) & 3u) * 8, int(bytes) * 8), 0u, 0u, 0u);
 }
 
+Sum from_words(uvec4 words) { return from_parts(PARTS_OF(words)); }
+
 // One of the factor's elements that lie side by side in these words.
 Sum element_of(uvec4 words, uint number) {
   const uint first = number * FACTOR_BYTES / 4u;
-  return to_sum(uvec4(words[first] >> (number * FACTOR_BYTES % 4u * 8u), words[(first + 1u) % 4u], words.zw));
+  words.xy = uvec2(words[first] >> (number * FACTOR_BYTES % 4u * 8u), words[(first + 1u) % 4u]);
+  return TO_SUM(words);
 }
 
 Sum load_factor(uint64_t at) { return element_of(load_words(at, FACTOR_BYTES), 0u); }
