@@ -1,31 +1,13 @@
 // The scatters whose order cannot matter or may not, the one with no operator, and each on several threads.
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 #include "algorithm/samples.hpp"
+#include "support/threads.hpp"
 
 using namespace support;
 
 namespace {
 
 // The CPU shares a scatter out only among enough threads.
-class FiveThreads {
-#ifdef _OPENMP
- public:
-  FiveThreads() {
-    omp_set_num_threads(5);
-  }
-  FiveThreads(const FiveThreads&) = delete;
-  FiveThreads& operator=(const FiveThreads&) = delete;
-  ~FiveThreads() {
-    omp_set_num_threads(before_);
-  }
-
- private:
-  int before_ = omp_get_max_threads();
-#endif
-};
+constexpr int enough_threads = 5;
 
 template <class T>
 Verdict folds_onto_places(int places, const std::vector<int>& indices, auto op_on_host, auto... op_and_tag) {
@@ -43,7 +25,7 @@ Verdict folds_onto_places(int places, const std::vector<int>& indices, auto op_o
 
 template <class T>
 void check_spreads(auto op_on_host, auto... op_and_tag) {
-  [[maybe_unused]] const FiveThreads threads;
+  [[maybe_unused]] const Threads threads(enough_threads);
   CHECK(folds_onto_places<T>(5003, skewed_indices(400'009, 5003), op_on_host, op_and_tag...));
   CHECK(folds_onto_places<T>(40'009, random_numbers(400'009, -1, 40'009, 1), op_on_host, op_and_tag...));
   for (const int places : {1, 65, 5003}) {
@@ -88,7 +70,7 @@ TEST_CASE("only operators whose order cannot matter take atomics", "[scatter]") 
 }
 
 TEST_CASE("a scatter of floats on the CPU rounds as one loop does, on any number of threads", "[scatter]") {
-  [[maybe_unused]] const FiveThreads threads;
+  [[maybe_unused]] const Threads threads(enough_threads);
   const std::vector<int> indices = random_numbers(400'009, 0, 5002, 1);
   const std::vector<float> values = inexact_floats(400'009);
   std::vector<float> expected(5003);

@@ -65,7 +65,7 @@ struct Spectrum {
     return *this;
   }
 
-  // The manual's bound, on the root of the mean square error.
+  // Half the manual's bound, on the root of the mean square error.
   template <class Elements>
   [[nodiscard]] Verdict is(const Elements& elements, int transforms = 1) const {
     using Part = decltype(std::real(typename Elements::value_type()));

@@ -6,6 +6,7 @@
 
 #include "linalg/products.hpp"
 #include "support/checked.hpp"
+#include "support/threads.hpp"
 
 using namespace support;
 
@@ -160,6 +161,18 @@ TEST_CASE("matmul gives the same bits in every run, and in a graph") {
   }
 }
 
+TEST_CASE("matmul gives the same bits for any number of threads") {
+  const auto [rows, depth, columns] =
+      GENERATE(Sides{70, 300, 45}, Sides{1, 1300, 211}, Sides{211, 1300, 1}, Sides{16, 8208, 16});
+  const auto a = matrix<float>(rows, depth, 1);
+  const auto b = matrix<float>(depth, columns, 2);
+  const std::vector<float> first = sd::matmul(a, b).to_vector();
+  for (const int count : {1, 7}) {
+    [[maybe_unused]] const Threads threads(count);
+    CHECK(holds(sd::matmul(a, b), first));
+  }
+}
+
 TEST_CASE("matmul refuses what does not fit, and writes nothing") {
   const auto a = matrix<float>(2, 3, 1);
   sd::Stream<float, 2> square(sd::Shape{2, 2}, {1, 2, 3, 4});
@@ -174,3 +187,12 @@ TEST_CASE("matmul refuses what does not fit, and writes nothing") {
   square = sd::matmul(square, square);
   CHECK(holds(square, {7, 10, 15, 22}));
 }
+
+#if !defined(STREAMDSL_NO_VULKAN)
+TEST_CASE("a device that offers matrix units has them for half") {
+  const sd::Device device = sd::default_device();
+  const bool offers = !device.is_cpu() && runtime_of(device).adapter().extensions.matrices &&
+                      !sd::detail::vulkan::environment_asks_for_minimum_limits();
+  CHECK((!device.is_cpu() && runtime_of(device).target().half_unit.depth != 0) == offers);
+}
+#endif

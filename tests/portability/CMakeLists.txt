@@ -8,7 +8,8 @@ file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/algorithm/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/large\\.cpp$")
 streamdsl_add_test_program(subgroup_tests)
 streamdsl_add_test_sources(subgroup_tests ${sources} ${PROJECT_SOURCE_DIR}/tests/kernel/groups.cpp
-                           ${PROJECT_SOURCE_DIR}/tests/kernel/push.cpp ${PROJECT_SOURCE_DIR}/tests/kernel/teams.cpp)
+                           ${PROJECT_SOURCE_DIR}/tests/kernel/push.cpp ${PROJECT_SOURCE_DIR}/tests/kernel/teams.cpp
+                           ${PROJECT_SOURCE_DIR}/tests/fft/fft.cpp ${PROJECT_SOURCE_DIR}/tests/linalg/matmul.cpp)
 set_target_properties(every_algorithm subgroup_tests PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_subdirectory(mock)

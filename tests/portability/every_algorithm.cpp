@@ -1,7 +1,8 @@
 // Makes the default device compile every algorithm's shaders, for elements of many sizes. It names each call first, so
 // that what a driver then prints can be told apart. The suite checks the results.
 #include <cstdio>
-#include <streamdsl/streamdsl.hpp>
+#include <streamdsl/fft.hpp>
+#include <streamdsl/linalg.hpp>
 
 #include "support/structs.hpp"
 
@@ -147,6 +148,24 @@ void use_expressions() {
   run("sum", "moved elements", [&] { static_cast<void>(sd::sum(moved.reshaped(sd::Shape{2, length}).transposed())); });
 }
 
+template <class T>
+void multiply(const char* type) {
+  for (const int side : {32, 1023, 1024}) {
+    const sd::Stream<T, 2> a(sd::Shape{side, 1024});
+    run("matmul", type, [&] { static_cast<void>(sd::matmul(a, a.transposed())); });
+    run("matmul", type, [&] { static_cast<void>(sd::matmul(a.transposed(), a)); });
+    run("matmul", type, [&] { static_cast<void>(sd::matmul(a, a.row(0))); });
+  }
+}
+
+template <class Real>
+void transform(const char* type) {
+  for (const int points : {64, 1000, 1031, 4096}) {
+    const sd::Stream<std::complex<Real>, 2> x(sd::Shape{256, points});
+    run("fft", type, [&] { static_cast<void>(sd::fft(x, {0, 1})); });
+  }
+}
+
 constexpr auto push_twice = sd::kernel([](sd::In<float> x, sd::Push<float> out) {
   out.push(x);
   out.push(-x);
@@ -173,6 +192,12 @@ int main() {
   fold_segments<float>("float", std::plus<>{});
   fold_segments<sd::float4>("float4", std::plus<>{});
   use_expressions();
+  multiply<float>("float");
+  multiply<double>("double");
+  multiply<sd::half>("half");
+  multiply<std::int8_t>("int8");
+  transform<float>("float");
+  transform<double>("double");
   sd::Stream<float> pushed;
   run("Push", "float", [&] { push_twice(sd::Stream<float>(length), pushed); });
 }

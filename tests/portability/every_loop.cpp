@@ -1,8 +1,10 @@
 // Reaches each of the CPU backend's loops that has a twin for processors without AVX2, and checks its results.
 #include <algorithm>
 #include <cstdio>
+#include <numbers>
 #include <numeric>
-#include <streamdsl/streamdsl.hpp>
+#include <streamdsl/fft.hpp>
+#include <streamdsl/linalg.hpp>
 #include <vector>
 
 namespace sd = streamdsl;
@@ -76,6 +78,23 @@ void reorder(Ints x) {
   expect(positions.to_vector() == expected, "A sort by a comparator");
 }
 
+void multiply_and_transform(const Ints& x) {
+  const auto table = x.reshaped({rows, columns});
+  const sd::Stream<int, 2> ones(sd::Shape{columns, 20}, std::vector<int>(60, 1));
+  expect(gives(sd::matmul(table, ones), [](int i) { return sum_of(i / 20 * 3, i / 20 * 3 + 3); }), "A product");
+  expect(gives(sd::matmul(table, ones.slice(1, 0)), [](int i) { return sum_of(3 * i, 3 * i + 3); }), "A thin product");
+  for (const int length : {count, 101}) {
+    const sd::Stream<float> signal = sd::cast<float>(x.domain(0, length));
+    const auto spectrum = sd::fft(signal);
+    std::complex<double> second;
+    for (int i = 0; i < length; ++i) {
+      second += std::polar<double>(number_at(i), -2 * std::numbers::pi * i / length);
+    }
+    expect(std::abs(std::complex<double>(spectrum.read(1)) - second) < 1, "fft");
+    expect(sd::max_value(sd::abs(sd::ifft(spectrum) - signal)) < 0.01f, "ifft");
+  }
+}
+
 }  // namespace
 
 int main() {
@@ -84,6 +103,7 @@ int main() {
   fold(x);
   scan(x);
   reorder(x);
+  multiply_and_transform(x);
   std::puts(sd::default_device().name().c_str());
   return failures;
 }

@@ -50,7 +50,9 @@ typedef struct XRegion* Region;
 typedef struct XDisplay Display;
 // NOLINTEND
 
+#include <streamdsl/fft.hpp>
 #include <streamdsl/interop.hpp>
+#include <streamdsl/linalg.hpp>
 #include <streamdsl/streamdsl.hpp>
 #if defined(WITH_MPI)
 #include <streamdsl/mpi.hpp>

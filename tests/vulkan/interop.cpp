@@ -110,6 +110,9 @@ TEST_CASE("an adopted device uses the declared features, and no others", "[vulka
                              target.shared_atomics64,
                              target.buffer_float32_add,
                              target.buffer_float64_add,
+                             target.half_unit.depth != 0,
+                             target.bfloat16_unit.depth != 0,
+                             target.byte_unit.depth != 0,
                              target.shared_float32_add,
                              target.shared_float64_add,
                              target.subgroup_size != 0};
@@ -120,7 +123,7 @@ TEST_CASE("an adopted device uses the declared features, and no others", "[vulka
   needs.optional_features.clear();
   const HostProgram host(std::move(needs));
   const sd::Device device = host.adopt();
-  CHECK(features_of(device) == std::vector<bool>(10, false));
+  CHECK(features_of(device) == std::vector<bool>(13, false));
   CHECK(sd::sum(sd::Stream<int>({1, 2, 3}, device)) == 6);
   sd::Stream<double> doubles(3, device);
   CHECK_REFUSED(unsupported, "shaderFloat64", doubles.fill(1.0));
@@ -138,6 +141,7 @@ TEST_CASE("adopt names what is missing", "[vulkan][interop]") {
   sd::vulkan::Requirements needs = sd::vulkan::requirements(host_physical_device());
   needs.add_to(info);
   version12.vulkanMemoryModel = VK_TRUE;
+  version12.vulkanMemoryModelDeviceScope = VK_FALSE;
   CHECK_REFUSED(unsupported, "without vulkanMemoryModelDeviceScope", sd::vulkan::adopt(application));
   application.queue_family = 99;
   CHECK_REFUSED(invalid_argument, "no queue family 99", sd::vulkan::adopt(application));
