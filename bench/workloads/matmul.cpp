@@ -44,6 +44,8 @@ ProductSides sides_of(const Trial& trial, ProductForm form) {
       return {1, 64, n, n};
     case ProductForm::deep:
       return {1, 128, trial.size() / 128, 128};
+    case ProductForm::points:
+      return {1, trial.size(), 3, 3};
     case ProductForm::batch:
       return {trial.size() / 1024, 32, 32, 32};
     case ProductForm::matrix_vector:

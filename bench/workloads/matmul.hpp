@@ -16,6 +16,7 @@ enum class ProductForm {
   square,         ///< n x n x n
   thin,           ///< 64 x n x n
   deep,           ///< 128 x n x 128
+  points,         ///< n x 3 x 3
   batch,          ///< 32 x 32 x 32, many times
   matrix_vector,  ///< n x n x 1
   vector_matrix,  ///< 1 x n x n
@@ -43,6 +44,7 @@ inline constexpr ProductCase product_cases[] = {
     {"matmul_float_odd", Factor::float32, ProductForm::square, at_sides(4095, 1023, 127), {.gpu = 0.6}},
     {"matmul_float_thin", Factor::float32, ProductForm::thin, at_sides(8192, 4096), {.gpu = 0.6}},
     {"matmul_float_deep", Factor::float32, ProductForm::deep, without_sweep({1 << 23, 1 << 23, 1 << 17}), {.gpu = 0.6}},
+    {"matmul_float_points", Factor::float32, ProductForm::points, without_sweep({1 << 23, 1 << 21, 1 << 14})},
     {"matmul_float_batch",
      Factor::float32,
      ProductForm::batch,

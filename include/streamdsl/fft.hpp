@@ -1,8 +1,6 @@
 // streamdsl, and Fourier transforms.
 #pragma once
 
-#include <complex>
-
 #include "streamdsl/streamdsl.hpp"
 // The umbrella comes first, since these pairs do not nest.
 #include "streamdsl/core/hide_macros.hpp"

@@ -17,6 +17,10 @@ void use(sd::Stream<float, 2>& a, sd::Stream<double, 2>& precise, sd::Stream<std
   sd::fft(a, a);
 #elif MISUSE == 6  // error: this transform would narrow doubles to floats
   sd::fft(spectrum, precise);
+#elif MISUSE == 7  // error: the axes of a transform go in braces
+  sd::fft(spectrum, a, 0);
+#elif MISUSE == 8  // error: a Csr can only be the first factor
+  a = sd::matmul(a, sd::Csr<float>());
 #elif !MISUSE
   sd::matmul(precise, sd::cast<double>(a), precise);
   sd::matmul(a.row(1), a, a.row(0));

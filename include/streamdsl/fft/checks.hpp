@@ -44,7 +44,8 @@ STREAMDSL_DETAIL_COLD inline void check_shapes(const Transform& transform, const
   if (out != expected && out != odd) {
     fail(ErrorCode::shape_mismatch,
          {transform.name, ": the output has the shape ", to_text(out), ", but an input of ", to_text(in), " needs ",
-          to_text(expected), odd == expected ? "" : " or ", odd == expected ? "" : to_text(odd)});
+          to_text(expected), odd == expected ? "" : " or ", odd == expected ? "" : to_text(odd),
+          "; give it that shape, or write out = sd::", transform.name, "(x)"});
   }
   for (int number = 0; number < transform.axes.rank; ++number) {
     const auto axis = static_cast<int>(transform.axes[number]);

@@ -1,6 +1,8 @@
 // Discrete Fourier transforms, with NumPy's signs, scaling and half spectrum.
 #pragma once
 
+#include <complex>
+
 #include "streamdsl/algorithm/common/output.hpp"
 #include "streamdsl/core/axes.hpp"
 #include "streamdsl/fft/cpu_loops.hpp"
@@ -108,7 +110,13 @@ struct Fourier {
   template <Lazy X, int Count>                                                                             \
   [[nodiscard]] auto name(const X& x, const detail::Coordinate(&axes)[Count]) {                            \
     return detail::Fourier<is_inverse, detail::Form::to>::make(x, axes_from(axes));                        \
-  }
+  }                                                                                                        \
+  template <Lazy X>                                                                                        \
+  STREAMDSL_DETAIL_REFUSE("the axes of a transform go in braces, as in sd::" #name "(x, {0})")             \
+  X name(const X& x, std::integral auto axis);                                                             \
+  template <Lazy Output, Lazy X>                                                                           \
+  STREAMDSL_DETAIL_REFUSE("the axes of a transform go in braces, as in sd::" #name "(out, x, {0})")        \
+  void name(Output&& out, const X& x, std::integral auto axis);
 
 /// Element k becomes the sum over j of `x[j] * exp(-2 pi i j k / n)`, for any length n. `out` may be `x`.
 /// Example: `sd::fft(spectrum, picture, {0, 1})` transforms both axes.

@@ -116,11 +116,15 @@ class PassShader {
     return best;
   }
 
-  void visit_constants(const auto& visit) const {
-    std::int64_t own_points = 0;
+  [[nodiscard]] std::int64_t own_points() const {
+    std::int64_t count = 0;
     for (const std::int64_t radix : radices_) {
-      own_points = most(own_points, points_held(radix, team_));
+      count = most(count, points_held(radix, team_));
     }
+    return count;
+  }
+
+  void visit_constants(const auto& visit) const {
     const std::pair<const char*, std::int64_t> numbers[] = {{"POINTS", pass_.points},
                                                             {"LENGTH", pass_.length},
                                                             {"RADIX", pass_.radix},
@@ -128,7 +132,7 @@ class PassShader {
                                                             {"TEAM", team_},
                                                             {"LINES", lines_},
                                                             {"PITCH", pitch()},
-                                                            {"OWN_POINTS", own_points},
+                                                            {"OWN_POINTS", own_points()},
                                                             {"PART_AXIS", most(pass_.part_axis, 0)},
                                                             {"FROM_FORM", static_cast<int>(pass_.from.form)},
                                                             {"TO_FORM", static_cast<int>(pass_.to.form)}};
@@ -214,6 +218,11 @@ class PassShader {
     glsl::write_position_of(module, pass_.lines.rank);
     write_start(module, "from", from_strides);
     write_start(module, "to", to_strides);
+    module.write({"#define EACH_OWN(DO)"});
+    for (std::int64_t number = 0; number < own_points(); ++number) {
+      module.write({" DO(", number, "u, own_", number, ")"});
+    }
+    module.write({"\n"});
     module.include(glsl::embedded::fft, "own_points", part);
     module.include_all(glsl::embedded::fft, {"points", "transform_pass"}, Type::none);
     for (const std::int64_t radix : radices_) {

@@ -14,7 +14,8 @@ STREAMDSL_DETAIL_ENTRY Axes product_shape(const Axes& a, const Axes& b) {
     fail(ErrorCode::shape_mismatch, {"matmul: the shapes ", to_text(a), " and ", to_text(b), " do not fit; ", remedy});
   };
   if (a[a.rank - 1] != b[b.rank == 1 ? 0 : b.rank - 2]) {
-    refuse("the first needs a column for each row of the second, and transposed() swaps the two");
+    refuse(b.rank == 1 ? "the second needs as many elements as the last axis of the first"
+                       : "the second needs a row for each element on the last axis of the first");
   }
   Axes shape = Axes::filled(static_cast<int>(most(most(a.rank, b.rank) - 2, 0)), 1);
   for (int axis = 0; axis < shape.rank; ++axis) {
@@ -63,7 +64,10 @@ STREAMDSL_DETAIL_COLD void run_product(const Finishing& finishing, const Axes& s
          {"matmul: the output has the shape ", to_text(out.extents), ", but the product has ", to_text(shape),
           "; give it that shape, or write out = sd::matmul(a, b)"});
   }
-  call.check_shape(0, finishing.shape, false, shape, false);
+  if (finishing.shape != shape && finishing.shape.product() != 1) {
+    fail(ErrorCode::shape_mismatch, {"matmul: the extras would stretch the product's shape ", to_text(shape), " to ",
+                                     to_text(finishing.shape), "; give each an extent of 1 where the product has one"});
+  }
   for (const Window* factor : factors) {
     call.use_device(factor->backend());
     if (overlap(out, factor->region)) {

@@ -99,8 +99,10 @@ STREAMDSL_DETAIL_ENTRY void multiply(Runtime& runtime, const Launch& finish, con
                        {b.region.address, given.b, reading(b.region)}};
   int row_axis = given.b.resting_axis(finish.extents);
   int column_axis = given.a.resting_axis(finish.extents);
-  if (row_axis < 0 || column_axis < 0 ||
-      finish.extents[row_axis] * finish.extents[column_axis] < product_tuning::least_tiled) {
+  const std::int64_t rows = row_axis < 0 ? 0 : finish.extents[row_axis];
+  const std::int64_t columns = column_axis < 0 ? 0 : finish.extents[column_axis];
+  if (rows * columns < product_tuning::least_tiled ||
+      least(rows, columns) * given.depth <= product_tuning::most_in_small_factor) {
     run_and_join(product, DirectProduct(product, false));
     return;
   }

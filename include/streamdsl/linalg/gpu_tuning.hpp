@@ -58,7 +58,8 @@ inline constexpr std::int64_t busy_heavy_threads = 256;  // and where each has m
 inline constexpr std::int64_t least_split_depth = 512;
 inline constexpr std::int64_t most_split_waves = 4;
 
-inline constexpr std::int64_t least_tiled = 128;  // Results of one matrix.
+inline constexpr std::int64_t least_tiled = 128;          // Results of one matrix.
+inline constexpr std::int64_t most_in_small_factor = 32;  // Such as one that turns points. It would leave tiles empty.
 
 // Where each result has threads of its own.
 inline constexpr std::int64_t direct_batch = 8;

@@ -104,7 +104,8 @@ void multiply_into(const Window& out, const LeftFactor<A>& a, const Window& b, c
 template <class Output, detail::Multiplies A, Lazy X, class F, class... Extras>
 void matmul(Output&& out, const A& a, const X& b, const F& f, const Extras&... extras) {
   detail::require_lasting<Output>();
-  if constexpr (detail::check_output<Output>() && detail::check_factors<A, X>()) {
+  static_assert(std::is_class_v<F>, "streamdsl: after its factors matmul takes a lambda, such as one that scales");
+  if constexpr (detail::check_output<Output>() && detail::check_factors<A, X>() && std::is_class_v<F>) {
     constexpr int rank = detail::highest_of({detail::product_rank<A, X>, 1});
     static_assert(
         detail::rank_of<Output> == rank,
@@ -130,6 +131,9 @@ template <detail::Multiplies A, Lazy X>
   if constexpr (detail::check_factors<A, X>()) {
     using Sum = detail::ProductOf<ElementOf<X>>;
     constexpr int rank = detail::highest_of({detail::product_rank<A, X>, 1});
+    if constexpr (detail::product_rank<A, X> == 0) {
+      detail::refuse_while_recording("matmul", ", or give it an output of one element");
+    }
     const detail::LeftFactor<A> left(a);
     const View<const ElementOf<X>, detail::rank_of<X>> right(detail::stored(b));
     const Shape<rank> shape(detail::product_shape(left.shape(), axes_of(right.shape())));
@@ -143,5 +147,9 @@ template <detail::Multiplies A, Lazy X>
     }
   }
 }
+
+template <class A, class T>
+STREAMDSL_DETAIL_REFUSE("a Csr can only be the first factor; for x times A, multiply A's transpose by x.transposed()")
+Stream<T, 2> matmul(const A& a, const Csr<T>& b);
 
 }  // namespace streamdsl

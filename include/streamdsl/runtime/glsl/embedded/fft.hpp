@@ -17,11 +17,14 @@ Point own(uint i) { return own_points[i]; }
 void set_own(uint i, Point point) { own_points[i] = point; }
 
 //@ own_points double
-// NVIDIA's compiler keeps an array of doubles in memory if its indices are known only after inlining.
+// NVIDIA's compiler keeps any array of doubles in memory here, so each point is a variable. The choices fold away.
 #define Point dvec2
-uvec4 own_points[OWN_POINTS];
-Point own(uint i) { return Point(packDouble2x32(own_points[i].xy), packDouble2x32(own_points[i].zw)); }
-void set_own(uint i, Point point) { own_points[i] = uvec4(unpackDouble2x32(point.x), unpackDouble2x32(point.y)); }
+#define DECLARE_OWN(n, name) Point name;
+#define READ_OWN(n, name) i == n ? name :
+#define WRITE_OWN(n, name) name = i == n ? point : name;
+EACH_OWN(DECLARE_OWN)
+Point own(uint i) { return EACH_OWN(READ_OWN) Point(0); }
+void set_own(uint i, Point point) { EACH_OWN(WRITE_OWN) }
 
 //@ points any
 layout(buffer_reference, std430, buffer_reference_align = REAL_BYTES) buffer StoredReal { Real value; };
