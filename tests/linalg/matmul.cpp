@@ -176,7 +176,7 @@ TEST_CASE("matmul gives the same bits for any number of threads") {
 TEST_CASE("matmul refuses what does not fit, and writes nothing") {
   const auto a = matrix<float>(2, 3, 1);
   sd::Stream<float, 2> square(sd::Shape{2, 2}, {1, 2, 3, 4});
-  CHECK_REFUSED(shape_mismatch, "a row for each element", sd::matmul(a, a));
+  CHECK_REFUSED(shape_mismatch, "matmul: the shapes {2, 3} and {2, 3} ... a row for each", sd::matmul(a, a));
   CHECK_REFUSED(shape_mismatch, "output has the shape {2, 2} ... {3, 3}", sd::matmul(square, a.transposed(), a));
   CHECK_REFUSED(shape_mismatch, "equal or 1",
                 sd::matmul(sd::Stream<float, 3>(sd::Shape{2, 1, 1}), sd::Stream<float, 3>(sd::Shape{3, 1, 1})));

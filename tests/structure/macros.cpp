@@ -50,6 +50,7 @@ typedef struct XRegion* Region;
 typedef struct XDisplay Display;
 // NOLINTEND
 
+#include <streamdsl/autodiff.hpp>
 #include <streamdsl/fft.hpp>
 #include <streamdsl/interop.hpp>
 #include <streamdsl/linalg.hpp>

@@ -10,12 +10,12 @@
 #include "streamdsl/backend/buffer.hpp"
 #include "streamdsl/backend/journal.hpp"
 #include "streamdsl/backend/launch.hpp"
+#include "streamdsl/backend/observer.hpp"
 #include "streamdsl/backend/trace.hpp"
 #include "streamdsl/core/error.hpp"
 
 namespace streamdsl::detail {
 
-class Primitive;
 class Recorder;
 
 namespace vulkan {
@@ -58,25 +58,46 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   // The contents are unspecified.
   virtual std::shared_ptr<Buffer> allocate(std::uint64_t bytes) = 0;
-  virtual void zero(Buffer& buffer) = 0;
+  STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) { is_observed() ? observer_->zero(buffer) : start_zero(buffer); }
 
   // Offsets are in bytes, with any alignment. Both transfers are done with the host's memory when they return.
-  virtual void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) = 0;
-  virtual void download(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) = 0;
+  STREAMDSL_DETAIL_COLD void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) {
+    is_observed() ? observer_->upload(to, offset, from, bytes) : start_upload(to, offset, from, bytes);
+  }
+  STREAMDSL_DETAIL_COLD void download(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) {
+    if (is_observed()) {
+      observer_->before_download(from, offset, bytes);
+    }
+    start_download(from, offset, to, bytes);
+  }
   // Copies all of `from` to the start of another buffer.
-  virtual void copy(Buffer& to, const Buffer& from) = 0;
+  STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) {
+    is_observed() ? observer_->copy(to, from) : start_copy(to, from);
+  }
   // Otherwise a kernel is the faster way.
   [[nodiscard]] virtual bool copies_quickly(std::uint64_t bytes) const = 0;
   // The longest row that stays in a group or a cache while it is folded, if each position holds this many bytes. In a
   // dense row they are neighbours in memory.
   [[nodiscard]] virtual std::int64_t longest_row(bool /*is_dense*/, std::int64_t /*bytes*/) const { return 0; }
 
-  virtual void launch(const Launch& launch) = 0;
+  STREAMDSL_DETAIL_COLD void launch(const Launch& launch) {
+    is_observed() ? observer_->launch(launch) : start_launch(launch);
+  }
   // Calls back the method that suits this backend.
-  virtual void run(const Primitive& primitive) = 0;
+  STREAMDSL_DETAIL_COLD void run(const Primitive& primitive) {
+    is_observed() ? observer_->run(primitive) : start_primitive(primitive);
+  }
   // Likewise. The caller brings both makers, so that only the files which record a graph compile them.
   virtual Recorder* choose_recorder(Recorder* (*plain)(Backend&), Recorder* (* /*gpu*/)(vulkan::Runtime&)) {
     return plain(*this);
+  }
+
+  // Null until it is first set, and from then on the same.
+  [[nodiscard]] Observer* observer() const { return observer_.get(); }
+  void set_observer(std::shared_ptr<Observer> observer) { observer_ = std::move(observer); }
+  void count_observations(int change) { __atomic_add_fetch(&observations_, change, __ATOMIC_RELEASE); }
+  [[nodiscard]] bool is_observed() const {
+    return __atomic_load_n(&observations_, __ATOMIC_ACQUIRE) != 0 && !thread_state().is_unobserved;
   }
 
   // Whether a launch takes the way through launch_with_report.
@@ -138,6 +159,13 @@ class Backend : public std::enable_shared_from_this<Backend> {
   std::shared_ptr<Backend> unowned() { return {std::shared_ptr<Backend>(), this}; }
 
  private:
+  virtual void start_zero(Buffer& buffer) = 0;
+  virtual void start_upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) = 0;
+  virtual void start_download(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) = 0;
+  virtual void start_copy(Buffer& to, const Buffer& from) = 0;
+  virtual void start_launch(const Launch& launch) = 0;
+  virtual void start_primitive(const Primitive& primitive) = 0;
+
   // The host reads memory that is lent with no call of ours, so the call that damages it must throw.
   STREAMDSL_DETAIL_COLD void check_lent(const Flow& flow) {
     for (const Touch& touch : flow.touches()) {
@@ -151,6 +179,9 @@ class Backend : public std::enable_shared_from_this<Backend> {
       }
     }
   }
+
+  std::shared_ptr<Observer> observer_;
+  int observations_ = 0;
 };
 
 }  // namespace streamdsl::detail

@@ -32,6 +32,9 @@ struct Launcher {
   }
 };
 
+// Any other method takes over a call once its tracer is known, as a derivative does.
+struct AsWritten {};
+
 inline namespace STREAMDSL_DETAIL_ISA {
 
 // Defined in algorithm/push/push.hpp, since it scans.
@@ -39,8 +42,9 @@ template <class CountedTracer, int Rank, class Count = std::uint32_t>
 class PushingCall;
 
 // `Given` has an entry for every parameter.
-template <class F, int ChosenRank, bool HasSteps, class... Declared, class... Given>
-void launch(const Domain& domain, TypeList<Declared...> /*signature*/, Given&... given) {
+template <class F, int ChosenRank, bool HasSteps, class Method, class... Declared, class... Given>
+void launch([[maybe_unused]] const Method& method, const Domain& domain, TypeList<Declared...> /*signature*/,
+            Given&... given) {
   if constexpr ((Argument<Declared, Given>::valid && ...)) {
     constexpr int output_rank = highest_of({Argument<Declared, Given>::output_rank...});
     constexpr int input_rank = highest_of({Argument<Declared, Given>::input_rank...});
@@ -61,7 +65,9 @@ void launch(const Domain& domain, TypeList<Declared...> /*signature*/, Given&...
         "streamdsl: every Out and InOut must have the rank of the domain");
     static_assert(rank == 0 || axes_exist,
                   "streamdsl: the domain's rank does not match the axes or Group that the kernel uses");
-    if constexpr (axes_exist && (ParameterOf<Declared>::pushes || ...)) {
+    if constexpr (axes_exist && !std::same_as<Method, AsWritten>) {
+      method.template run<Tracer, rank>(domain, TypeList<Declared...>{}, given...);
+    } else if constexpr (axes_exist && (ParameterOf<Declared>::pushes || ...)) {
       PushingCall<Tracer, rank>{}(domain, TypeList<Declared...>{}, given...);
     } else if constexpr (axes_exist) {
       CallOf<Tracer::parameter_count> call("kernel");
@@ -71,15 +77,16 @@ void launch(const Domain& domain, TypeList<Declared...> /*signature*/, Given&...
   }
 }
 
-template <class F, int ChosenRank, bool HasSteps, class... Declared, class... Arguments>
-void match_and_launch(const Domain& domain, TypeList<Declared...> signature, Arguments&... arguments) {
+template <class F, int ChosenRank, bool HasSteps, class Method, class... Declared, class... Arguments>
+void match_and_launch(const Method& method, const Domain& domain, TypeList<Declared...> signature,
+                      Arguments&... arguments) {
   constexpr bool counts_agree = sizeof...(Arguments) == (0U + ... + (ParameterOf<Declared>::takes_argument ? 1U : 0U));
   static_assert(counts_agree,
                 "streamdsl: wrong number of arguments; a kernel takes one for each parameter but Instance and Group");
   if constexpr (counts_agree) {
     rehearse_once<DirectTracer<F>>(domain.source);
     [&]<std::size_t... Position>(std::index_sequence<Position...>) {
-      launch<F, ChosenRank, HasSteps>(domain, signature, argument_for<Position>(signature, arguments...)...);
+      launch<F, ChosenRank, HasSteps>(method, domain, signature, argument_for<Position>(signature, arguments...)...);
     }
     (std::index_sequence_for<Declared...>{});
   }
@@ -93,7 +100,7 @@ struct KernelOver {
 
   template <class... Arguments>
   void operator()(Arguments&&... arguments) const {
-    match_and_launch<F, Rank, HasSteps>(domain, SignatureOf<F>{}, arguments...);
+    match_and_launch<F, Rank, HasSteps>(AsWritten{}, domain, SignatureOf<F>{}, arguments...);
   }
 };
 
@@ -121,7 +128,8 @@ class Kernel {
   /// Runs one instance for each element of the elementwise outputs, or else of the elementwise inputs.
   template <class... Arguments>
   void operator()(Arguments&&... arguments) const {
-    detail::match_and_launch<F, 0, false>({{}, {}, source}, detail::SignatureOf<F>{}, arguments...);
+    detail::match_and_launch<F, 0, false>(detail::AsWritten{}, {{}, {}, source}, detail::SignatureOf<F>{},
+                                          arguments...);
   }
 
   /// The kernel with its domain set for one call: `kernel.over(shape)(arguments...)`.

@@ -116,6 +116,9 @@ class Recording : public Recorder {
     void run() override {
       auto* const outer = static_cast<Recording*>(recorder_for(*backend));
       claims.check_owners();
+      if (outer == nullptr && backend->is_observed()) {
+        backend->observer()->before_graph();
+      }
       outer != nullptr ? join(*outer) : replay();
     }
 

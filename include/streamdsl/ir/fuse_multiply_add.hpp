@@ -25,7 +25,7 @@ constexpr void fuse_multiply_add(Builder& builder) {
     }
     for (int side = 1; side >= 0; --side) {
       const Instruction& product = code[sum.operands[side]];
-      if (product.op == Op::multiply && uses[sum.operands[side]] == 1) {
+      if (product.op == Op::multiply && product.flags == 0 && uses[sum.operands[side]] == 1) {
         sum = {.op = Op::mad,
                .type = sum.type,
                .operands = {product.operands[0], product.operands[1], sum.operands[1 - side], no_id},

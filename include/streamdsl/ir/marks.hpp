@@ -33,6 +33,11 @@ inline constexpr unsigned for_cells = 1;
 // A flag of Op::count_begin: it has a few trips, and their number is a constant of the device.
 inline constexpr unsigned unrolled = 1;
 
+// Flags of a float's Op::select or Op::multiply, which only derivatives read.
+inline constexpr unsigned slope_of_last = 1U << 8;  // The derivative passes through the last operand alone.
+inline constexpr unsigned no_slope = 1U << 9;
+inline constexpr unsigned unknown_slope = 1U << 10;  // It starts an iteration that has no rule.
+
 // In the bits of anything but a constant: it is the value of an In whose argument is an expression.
 inline constexpr std::uint64_t from_input = 1;
 

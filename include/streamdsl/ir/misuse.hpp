@@ -1,6 +1,8 @@
 // Mistakes found while a kernel is captured, and the compile error for each.
 #pragma once
 
+#include "streamdsl/ir/obstacles.hpp"
+
 namespace streamdsl::detail::ir {
 
 enum class Misuse {
@@ -27,6 +29,9 @@ enum class Misuse {
   too_long,
   too_deep,
   not_constant,
+#define STREAMDSL_DETAIL_ROW(name, text) name,
+  STREAMDSL_DETAIL_OBSTACLES(STREAMDSL_DETAIL_ROW)
+#undef STREAMDSL_DETAIL_ROW
 };
 
 // Not being constexpr, it makes the compiler list the calls that led to it.
@@ -88,6 +93,9 @@ constexpr bool report() {
                 "pass a variable from outside as a Uniform or an argument of sd::map, or make it constexpr. If the "
                 "body is too long, loop over it.range, or raise the compiler's -fconstexpr-* limit. The next error "
                 "says which, unless an error above is the cause");
+#define STREAMDSL_DETAIL_ROW(name, text) static_assert(Found != Misuse::name, "streamdsl: " text);
+  STREAMDSL_DETAIL_OBSTACLES(STREAMDSL_DETAIL_ROW)
+#undef STREAMDSL_DETAIL_ROW
   return Found == none;
 }
 

@@ -109,5 +109,14 @@ constexpr Operand choose(Type type, const Operand& condition, const Operand& yes
           condition.builder->apply({Op::select, type, type, 3}, condition.id, 0, yes.id, yes.bits, no.id, no.bits)};
 }
 
+// Likewise, with one of the flags of ir/marks.hpp.
+constexpr Operand choose(Type type, const Operand& condition, const Operand& yes, const Operand& no, unsigned mark) {
+  const Operand chosen = choose(type, condition, yes, no);
+  if (condition.builder != nullptr) {
+    chosen.builder->code[chosen.id].flags = mark;
+  }
+  return chosen;
+}
+
 }  // namespace streamdsl::detail
 STREAMDSL_DETAIL_END_STRICT

@@ -99,7 +99,8 @@ class Sampler {
     const Value<W> share = value_of<W>(between.share);
     const Value<bool> is_exact = value_of<bool>(between.is_whole) || below == above;
     const Value<W> part = (W{1} - share) * below;
-    return choose(type_of<W>, handle_of(is_exact), handle_of(below), handle_of(part + share * above));
+    return choose(type_of<W>, handle_of(is_exact), handle_of(below), handle_of(part + share * above),
+                  ir::slope_of_last);
   }
 
   template <std::size_t... Axis>

@@ -83,11 +83,11 @@ STREAMDSL_DETAIL_COLD void run_product(const Finishing& finishing, const Axes& s
   }
   call.check_overlaps(*finishing.kernel.program);
   Backend& backend = call.backend();
-  if (has_terms && !backend.instruments(launch)) {
+  if (has_terms && !backend.instruments(launch) && (!is_taping() || finishing.kernel.profile.copies)) {
     run(launch);
     return;
   }
-  // Only an ordinary launch prints and checks, so the product is stored for it.
+  // Only an ordinary launch prints, checks and has a derivative, so the product is stored for it.
   const Window stored = allocate_window(backend, sum_bytes, has_terms ? shape : Axes{1, {1}});
   const Region arguments[] = {stored.region, {}};
   has_terms ? run(Launch{&finishing.copy, origin, shape, arguments}) : backend.zero(*stored.buffer);

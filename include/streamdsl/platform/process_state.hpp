@@ -33,6 +33,8 @@ struct ThreadState {
   vulkan::Capture* capture;
   std::uint64_t number;
   int trace_track;
+  int tapes_recording;
+  bool is_unobserved;  // See backend/observer.hpp.
   bool is_exiting;
   bool destroys_statics;
 };

@@ -75,7 +75,7 @@ void copy_whole(const Window& to, const Window& from) {
     const cpu::Scratch host(bytes);
     from.download(host.data());
     to.upload(host.data());
-  } else if (backend.copies_quickly(from.bytes()) || bytes % 4 != 0) {
+  } else if (backend.copies_quickly(from.bytes()) || bytes % 4 != 0 || is_taping()) {
     backend.copy(*to.buffer, *from.buffer);
   } else {
     const auto words = [&](const Window& window) {

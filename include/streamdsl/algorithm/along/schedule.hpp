@@ -169,7 +169,7 @@ class Scheduler {
     stage.turn = turn_;
     const std::int64_t bytes = held_bytes(rows.axis);
     if (!stage.fold.op.commutes() || !is_plain(stage) ||
-        stage.end[rows.axis] > backend_.longest_row(rows.is_dense, bytes)) {
+        stage.end[rows.axis] > backend_.longest_row(rows.is_dense, bytes) || is_taping()) {
       stage.turn = 0;
       return false;
     }

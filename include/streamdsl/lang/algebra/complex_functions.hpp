@@ -25,7 +25,7 @@ struct OnComplex<OutOfLine<Exp>> {
     const Value<T> first = streamdsl::exp(pick<T>(is_large, z.re * T{0.5}, z.re));
     const Value<T> second = pick<T>(is_large, first, 1);
     const Value<bool> has_no_angle = streamdsl::isinf(z.re) && !streamdsl::isfinite(z.im);
-    const Value<T> im = pick<T>(z.im == 0, z.im, first * streamdsl::sin(z.im) * second);
+    const Value<T> im = pick_exact<T>(z.im == 0, z.im, first * streamdsl::sin(z.im) * second);
     return complex_of<Z>(pick<T>(has_no_angle, first, first * streamdsl::cos(z.im) * second),
                          pick<T>(has_no_angle && z.re < 0, 0, im));
   }
@@ -39,7 +39,7 @@ struct OnComplex<OutOfLine<Log>> {
     const Value<T> y = streamdsl::abs(z.im);
     const Value<T> longer = pick<T>(x < y, y, x);
     const Value<T> shorter = pick<T>(x < y, x, y);
-    const Value<T> ratio = pick<T>(x == y, 1, shorter / longer);
+    const Value<T> ratio = pick_exact<T>(x == y, 1, shorter / longer);
     // |z|^2 is factor^2 * (1 + excess). Near the unit circle the factor is 1, or the two logarithms would cancel.
     const Value<bool> is_near = longer >= T{0.5} && longer < 2;
     const Value<T> factor = pick<T>(is_near, 1, longer);
@@ -56,8 +56,9 @@ struct OnComplex<FloatOperation<Op::sqrt>> {
     constexpr T infinity = FloatFormat<T>::infinity;
     // Scaling by its square keeps the sum below from overflow, and from the denormals.
     constexpr T step = FloatFormat<T>::first_whole;
-    const Value<T> x = streamdsl::abs(z.re);
-    const Value<T> y = streamdsl::abs(z.im);
+    // Unlike abs, these have a slope at 0.
+    const Value<T> x = pick<T>(z.re < 0, -z.re, z.re);
+    const Value<T> y = streamdsl::copysign(z.im, T{1});
     const Value<bool> is_large = streamdsl::max(x, y) > 1;
     const Value<T> factor = pick<T>(is_large, 1 / (step * step), step * step);
     const Value<T> sum = x * factor + streamdsl::hypot(x * factor, y * factor);
@@ -73,7 +74,9 @@ template <>
 struct OnComplex<OutOfLine<Pow>> {
   template <class Base, class Exponent, class Z = std::conditional_t<Complex<Base>, Base, Exponent>>
   constexpr Value<Z> operator()(const Value<Base>& base, const Value<Exponent>& exponent) const {
-    return streamdsl::select(exponent == 0, Value<Z>(1), streamdsl::exp(exponent * streamdsl::log(Value<Z>(base))));
+    const Value<bool> is_one = exponent == 0;
+    const Value<Z> power = streamdsl::exp(exponent * streamdsl::log(Value<Z>(base)));
+    return complex_of<Z>(pick_exact<NumberIn<Z>>(is_one, 1, power.re), pick_exact<NumberIn<Z>>(is_one, 0, power.im));
   }
 };
 

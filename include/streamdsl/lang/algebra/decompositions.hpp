@@ -34,7 +34,13 @@ struct Balanced {
   Value<T> size;
 
   constexpr explicit Balanced(const Value<Mat<T, N, N>>& m)
-      : scale(m), matrix(m * scale.down()), size(sum_of_squares(matrix)) {}
+      : scale(m), matrix(m * scale.down()), size(sum_of_squares(matrix)) {
+    for (const Operand& entry : read(matrix).at) {
+      if (entry.builder != nullptr) {
+        entry.builder->code[entry.id].flags = ir::unknown_slope;
+      }
+    }
+  }
 
   // What undoes that. It is NaN unless every entry is finite.
   [[nodiscard]] constexpr Value<T> unit() const { return scale.up() + T{0} * size; }

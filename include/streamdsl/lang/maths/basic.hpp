@@ -59,7 +59,8 @@ struct Fract {
   constexpr Value<T> operator()(const Value<T>& x) const {
     constexpr T below_one = 1 - std::numeric_limits<T>::epsilon() / 2;
     const Value<T> rest = x - operate_in<Op::floor, T>(x);
-    return streamdsl::select(rest > below_one, below_one, rest);
+    return value_of<T>(
+        choose(type_of<T>, handle_of(rest > below_one), literal(below_one), handle_of(rest), ir::slope_of_last));
   }
 };
 
@@ -68,7 +69,8 @@ struct Sign {
   constexpr auto operator()(const X& x) const {
     using T = Promoted<X>;
     const Value<T> value = scalar_cast<T>(x);
-    return streamdsl::select(value > T{0}, T{1}, streamdsl::select(value < T{0}, static_cast<T>(-1), value));
+    const Value<T> below = streamdsl::select(value < T{0}, static_cast<T>(-1), value);
+    return value_of<T>(choose(type_of<T>, handle_of(value > T{0}), literal(T{1}), handle_of(below), ir::no_slope));
   }
 };
 

@@ -37,6 +37,12 @@ constexpr Value<T> pick(const Value<bool>& condition, const Value<T>& yes, const
   return value_of<T>(choose(type_of<T>, handle_of(condition), handle_of(yes), handle_of(no)));
 }
 
+// For an exact value that stands in for the usual formula's at some points. The derivative is still the formula's.
+template <class T>
+constexpr Value<T> pick_exact(const Value<bool>& condition, const Value<T>& exact, const Value<T>& usual) {
+  return value_of<T>(choose(type_of<T>, handle_of(condition), handle_of(exact), handle_of(usual), ir::slope_of_last));
+}
+
 // x, negated where the top bit of `sign` is set.
 template <class T>
 constexpr Value<T> flip_sign(const Value<T>& x, const Value<Bits<T>>& sign) {

@@ -34,24 +34,25 @@ class CpuBackend final : public Backend {
     return {buffer, host_pointer<void>(buffer->address())};
   }
 
-  STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) override {
+  STREAMDSL_DETAIL_COLD void start_zero(Buffer& buffer) override {
     Recorder* const recorder = recorder_for(*this);
     recorder != nullptr ? recorder->zero(buffer) : transfer("zero", buffer.address(), 0, buffer.bytes());
   }
 
-  STREAMDSL_DETAIL_COLD void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) override {
+  STREAMDSL_DETAIL_COLD void start_upload(Buffer& to, std::uint64_t offset, const void* from,
+                                          std::uint64_t bytes) override {
     Recorder* const recorder = recorder_for(*this);
     recorder != nullptr ? recorder->upload(to, offset, from, bytes)
                         : transfer("upload", to.address() + offset, 0, bytes, from);
   }
 
-  STREAMDSL_DETAIL_COLD void download(const Buffer& from, std::uint64_t offset, void* to,
-                                      std::uint64_t bytes) override {
+  STREAMDSL_DETAIL_COLD void start_download(const Buffer& from, std::uint64_t offset, void* to,
+                                            std::uint64_t bytes) override {
     require_intact(*this, from.address() + offset, bytes);
     write("download", host_address(to), from.address() + offset, bytes);
   }
 
-  STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
+  STREAMDSL_DETAIL_COLD void start_copy(Buffer& to, const Buffer& from) override {
     Recorder* const recorder = recorder_for(*this);
     recorder != nullptr ? recorder->copy(to, from) : transfer("copy", to.address(), from.address(), from.bytes());
   }
@@ -63,7 +64,7 @@ class CpuBackend final : public Backend {
                  tuning::row_cache_bytes / bytes / (is_dense ? 1 : tuning::rows_abreast));
   }
 
-  STREAMDSL_DETAIL_COLD void launch(const Launch& launch) override {
+  STREAMDSL_DETAIL_COLD void start_launch(const Launch& launch) override {
     if (Recorder* const recorder = recorder_for(*this)) {
       recorder->launch(launch);
     } else if (instruments(launch)) {
@@ -76,7 +77,7 @@ class CpuBackend final : public Backend {
     }
   }
 
-  STREAMDSL_DETAIL_COLD void run(const Primitive& primitive) override {
+  STREAMDSL_DETAIL_COLD void start_primitive(const Primitive& primitive) override {
     if (Recorder* const recorder = recorder_for(*this)) {
       recorder->run(primitive);
       return;

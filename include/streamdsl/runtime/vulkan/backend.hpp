@@ -50,7 +50,7 @@ class VulkanBackend final : public Runtime, glsl::Trials {
     set_trials(*this);
   }
 
-  STREAMDSL_DETAIL_COLD void launch(const Launch& launch) override {
+  STREAMDSL_DETAIL_COLD void start_launch(const Launch& launch) override {
     using Kind = glsl::Mapping::Kind;
     if (instruments(launch)) {
       launch_with_report(*this, launch);

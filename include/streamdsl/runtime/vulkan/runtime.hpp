@@ -91,7 +91,7 @@ class Runtime : public Backend {
   }
   [[nodiscard]] std::uint64_t compile_count() const { return pipelines_.count(); }
 
-  STREAMDSL_DETAIL_COLD void run(const Primitive& primitive) final {
+  STREAMDSL_DETAIL_COLD void start_primitive(const Primitive& primitive) final {
     follow(*this, primitive);
     primitive.on_gpu(*this);
   }
@@ -122,7 +122,7 @@ class Runtime : public Backend {
     return buffer;
   }
 
-  STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) final {
+  STREAMDSL_DETAIL_COLD void start_zero(Buffer& buffer) final {
     check_recorded_device(*this);
     follow_transfer(*this, buffer.address(), 0, buffer.bytes());
     const std::lock_guard lock(queue_.mutex());
@@ -130,7 +130,8 @@ class Runtime : public Backend {
     queue_.pace(buffer.bytes() >= runtime_tuning::heavy_transfer_bytes);
   }
 
-  STREAMDSL_DETAIL_COLD void upload(Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) final {
+  STREAMDSL_DETAIL_COLD void start_upload(Buffer& to, std::uint64_t offset, const void* from,
+                                          std::uint64_t bytes) final {
     const Place place = PooledBuffer::place_of(to) + offset;
     const auto* const data = static_cast<const std::byte*>(from);
     Recorder* const recorder = recorder_for(*this);
@@ -147,13 +148,14 @@ class Runtime : public Backend {
     follow_transfer(*this, place.address, 0, bytes);
   }
 
-  STREAMDSL_DETAIL_COLD void download(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) final {
+  STREAMDSL_DETAIL_COLD void start_download(const Buffer& from, std::uint64_t offset, void* to,
+                                            std::uint64_t bytes) final {
     downloader_.download(static_cast<std::byte*>(to), PooledBuffer::place_of(from) + offset, bytes, *this);
     queue_.trace_finished_work();
     trim_if_convenient();
   }
 
-  STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) override {
+  STREAMDSL_DETAIL_COLD void start_copy(Buffer& to, const Buffer& from) override {
     check_recorded_device(*this);
     follow_transfer(*this, to.address(), from.address(), from.bytes());
     const std::lock_guard lock(queue_.mutex());
