@@ -44,6 +44,17 @@ struct Derived {
   }
 };
 
+template <class Whole>
+inline constexpr Id turned_loop = LoopTurner(ir::program_of<Whole>).loop;
+
+template <class Whole, bool IsTurned>
+struct PartOf {
+  static constexpr void trace(Builder& builder) {
+    const LoopTurner turner(ir::program_of<Whole>);
+    IsTurned ? turner.write_turned(builder) : turner.write_rest(builder);
+  }
+};
+
 // One argument, as the parameter that takes it sees it.
 template <Mode M, class Declared, class Given>
 struct TwinArgument {
@@ -105,6 +116,19 @@ auto explicit_parameters(TypeList<Declared...>) -> decltype(std::tuple_cat(
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
+template <Mode M, class Whole, int Rank>
+inline constexpr DerivedKernels kernels_of = [] {
+  DerivedKernels kernels;
+  if constexpr (M == Mode::reverse && Rank == 1 && turned_loop<Whole> != no_id) {
+    kernels.own = &cpu::kernel_info<&ir::program_of<PartOf<Whole, false>>, 1>;
+    kernels.add_turned(cpu::kernel_info<&ir::program_of<PartOf<Whole, true>>, 2>, ir::program_of<Whole>,
+                       turned_loop<Whole>);
+  } else {
+    kernels.own = &cpu::kernel_info<&ir::program_of<Whole>, Rank>;
+  }
+  return kernels;
+}();
+
 // A method of detail::launch. There is a flag for each argument.
 template <Mode M, bool... TakesPart>
 struct WithTwins {
@@ -127,7 +151,7 @@ struct WithTwins {
     static constexpr KernelInfo primal{code, Rank, {}, nullptr, 1, 0, cpu::host_value_check<code>()};
     if constexpr (ir::is_valid<Derived<M, Tracer, mask>>) {
       CallOf<Tracer::parameter_count> call(M == Mode::forward ? "forward" : "backward");
-      DualCall{call,  primal, cpu::kernel_info<&ir::program_of<Derived<M, Tracer, mask>>, Rank>,
+      DualCall{call,  primal, kernels_of<M, Derived<M, Tracer, mask>, Rank>,
                twins, domain, Argument<Declared, Given>(call, given)...};
     }
   }

@@ -17,14 +17,14 @@ class DualCall {
  public:
   // `twins` has an entry for each argument, and `parameters` gives the argument of each parameter that takes part.
   template <class... Arguments>
-  DualCall(Call& call, const KernelInfo& primal, const KernelInfo& derived, const GivenTwin* twins,
+  DualCall(Call& call, const KernelInfo& primal, const DerivedKernels& derived, const GivenTwin* twins,
            const Domain& chosen, const Arguments&... arguments)
       : call_(call), count_(primal.program->parameter_count), twins_(count_) {
     run(primal, derived, twins, checked_domain(call, chosen, {arguments.shape...}));
   }
 
  private:
-  STREAMDSL_DETAIL_COLD void run(const KernelInfo& primal, const KernelInfo& derived, const GivenTwin* given,
+  STREAMDSL_DETAIL_COLD void run(const KernelInfo& primal, const DerivedKernels& derived, const GivenTwin* given,
                                  const Domain& domain) {
     const int bound = call_.reserve(0);
     for (int number = 0; number < bound; ++number) {

@@ -17,6 +17,27 @@ constexpr Role role_of_twin(Mode mode, Role role) {
                                                          : Role::in_out;
 }
 
+constexpr void drop_unused_parameters(Builder& target) {
+  const Program program = target.program();
+  List<bool> used(program.resource_count);
+  for (const Instruction& instruction : program) {
+    used[instruction.resource] = used[instruction.resource] || has(instruction.op, ir::is::of_resource);
+  }
+  for (int number = 0; number < program.parameter_count; ++number) {
+    target.resources[number] = used[number] ? target.resources[number] : unused_parameter;
+  }
+}
+
+constexpr void copy_tables(const Program& program, Builder& target) {
+  for (int number = program.parameter_count; number < program.resource_count; ++number) {
+    const Resource& table = program.resources[number];
+    while (table.role == Role::table &&
+           target.words.size < table.first_word + table.extents.product() * table.field_count) {
+      target.words.push(program.words[target.words.size]);
+    }
+  }
+}
+
 class KernelDeriver : Writer {
  public:
   // `takes_part` has an entry for each parameter.
@@ -80,13 +101,9 @@ class KernelDeriver : Writer {
       out.add_parameter(takes_part_[number] ? twin : unused_parameter);
     }
     for (int number = kernel_.parameter_count; number < kernel_.resource_count; ++number) {
-      const Resource& array = kernel_.resources[number];
-      out.resources.push(array);
-      while (array.role == Role::table &&
-             out.words.size < array.first_word + array.extents.product() * array.field_count) {
-        out.words.push(kernel_.words[out.words.size]);
-      }
+      out.resources.push(kernel_.resources[number]);
     }
+    copy_tables(kernel_, out);
   }
 
   [[nodiscard]] constexpr bool is_declaration(Id id) const {
@@ -153,17 +170,6 @@ class KernelDeriver : Writer {
       // Its updates have been made indivisible already.
       instruction.flags &= instruction.op == Op::load ? ~ir::compound : ~0U;
       renamed_[id] = is_declaration(id) ? renamed_[id] : copy(instruction, renamed_.data);
-    }
-  }
-
-  static constexpr void drop_unused_parameters(Builder& target) {
-    const Program program = target.program();
-    List<bool> used(program.resource_count);
-    for (const Instruction& instruction : program) {
-      used[instruction.resource] = used[instruction.resource] || has(instruction.op, ir::is::of_resource);
-    }
-    for (int number = 0; number < program.parameter_count; ++number) {
-      target.resources[number] = used[number] ? target.resources[number] : unused_parameter;
     }
   }
 

@@ -8,7 +8,8 @@ namespace streamdsl::detail::derivative {
 // Results are what is written to a stream, or to an outer variable.
 class Pruner {
  public:
-  constexpr explicit Pruner(const Outline& code) : code_(code), needed_(code.program.size) {
+  constexpr explicit Pruner(const Outline& code)
+      : code_(code), needed_(code.program.size), last_reads_(code.program.size) {
     for (bool grew = true; grew;) {
       grew = false;
       for (Id id = code.program.size - 1; id >= code.first; --id) {
@@ -56,7 +57,17 @@ class Pruner {
       return !opens_block(op) && needed_.data[code_.parent(id)];
     }
     const Id state = code_.state_of(id);
-    return state < code_.first || code_[state].op == Op::element || needed_.data[state];
+    return state < code_.first || code_[state].op == Op::element ||
+           last_reads_.data[state] > earliest_reader(id, state);
+  }
+
+  // What a loop writes may be read from its start on, in the next trip.
+  [[nodiscard]] constexpr Id earliest_reader(Id write, Id state) const {
+    Id earliest = write;
+    for (Id outer = code_.parent(write); outer > state; outer = code_.parent(outer)) {
+      earliest = is_loop(code_[outer].op) ? outer - 1 : earliest;
+    }
+    return earliest;
   }
 
   // Returns whether any is new.
@@ -66,13 +77,20 @@ class Pruner {
     for (int slot = 0; slot < ir::max_operands && instruction.operands[slot] != no_id; ++slot) {
       grew = need(instruction.operands[slot]) || grew;
     }
-    return (instruction.op == Op::load && need(code_.state_of(id))) || grew;
+    const bool reads = instruction.op == Op::read || instruction.op == Op::load || instruction.op == Op::loop_begin;
+    if (const Id state = reads ? code_.state_of(id) : no_id; state != no_id && last_reads_.data[state] < id) {
+      last_reads_.data[state] = id;
+      need(state);
+      grew = true;
+    }
+    return grew;
   }
 
   constexpr bool need(Id id) { return id != no_id && !std::exchange(needed_.data[id], true); }
 
   const Outline& code_;
   List<bool> needed_;
+  List<Id> last_reads_;  // Of each variable and array, among those that are needed.
 };
 
 }  // namespace streamdsl::detail::derivative
