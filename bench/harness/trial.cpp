@@ -45,6 +45,10 @@ std::optional<double> Trial::warm_up(const Action& launch, const Action& wait) c
   wait();
   const std::uint64_t compiled_before = hooks_.shaders_compiled();
   const double seconds = time_batch(1, launch, wait);
+  // A GPU lowers its clocks while the host makes data or compiles.
+  for (double busy = 0; place_.kind == PlaceKind::gpu && busy < effort_.patience_seconds;) {
+    busy += time_batch(4, launch, wait);
+  }
   return hooks_.shaders_compiled() > compiled_before ? std::optional(seconds) : std::nullopt;
 }
 
@@ -59,7 +63,7 @@ void Trial::measure_restoring(Work work, const Action& restore, const Action& la
     launch();
   };
   restore();
-  const auto first_call_seconds = warm_up(launch, wait);
+  const auto first_call_seconds = warm_up(both, wait);
   const double restoring_seconds = median_seconds(effort_, restore, wait);
   const double both_seconds = median_seconds(effort_, both, wait);
   // On a busy machine the part can seem longer than the whole.
