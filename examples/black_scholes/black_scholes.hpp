@@ -1,4 +1,4 @@
-// The prices of European options, by the formula of Black and Scholes.
+// The prices of European options and their derivatives, by the formula of Black and Scholes.
 #pragma once
 
 #include <streamdsl/streamdsl.hpp>
@@ -18,9 +18,21 @@ struct EuropeanOptions {
   streamdsl::Stream<float> years;
 };
 
+/// The derivatives of a price. Each is for a change of 1, so of a whole year or of 100 percentage points.
+struct Greeks {
+  float delta;  ///< By the spot.
+  float gamma;  ///< By the spot, twice.
+  float vega;   ///< By the volatility.
+  float theta;  ///< By the time that passes.
+  float rho;    ///< By the rate.
+};
+
 void black_scholes(const Market& market, const EuropeanOptions& options, streamdsl::Stream<float>& calls,
                    streamdsl::Stream<float>& puts);
+
+void greeks_of_calls(const Market& market, const EuropeanOptions& options, streamdsl::Stream<Greeks>& greeks);
 
 }  // namespace examples
 
 STREAMDSL_STRUCT(examples::Market, rate, volatility);
+STREAMDSL_STRUCT(examples::Greeks, delta, gamma, vega, theta, rho);

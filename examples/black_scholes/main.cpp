@@ -1,4 +1,4 @@
-// Prices random options. The kernel is in black_scholes.cpp.
+// Prices random options, and finds their Greeks. The kernels are in black_scholes.cpp and greeks.cpp.
 #include <cstdio>
 
 #include "black_scholes/black_scholes.hpp"
@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view usage = R"(Usage: black_scholes [OPTION...]
 
-Prices random European calls and puts, and prints the speed and the first prices.
+Prices random European calls and puts, and finds the calls' Greeks. Prints the speeds and the first results.
 
   --options COUNT      default 1000000
   --rate NUMBER        the interest in a year, as a fraction; default 0.02
@@ -46,6 +46,13 @@ void price_options(CommandLine& command_line) {
               seconds * 1e3, static_cast<double>(count) / seconds / 1e6);
   std::printf("The first: spot %.2f, strike %.2f, %.2f years: call %.2f, put %.2f\n", first_of(options.spots),
               first_of(options.strikes), first_of(options.years), first_of(calls), first_of(puts));
+
+  sd::Stream<Greeks> greeks(count, sd::uninitialized);
+  const double greeks_seconds = seconds_of(greeks.device(), [&] { greeks_of_calls(market, options, greeks); });
+  const Greeks first = greeks.read(0);
+  std::printf("The calls' Greeks: %.3f ms\n", greeks_seconds * 1e3);
+  std::printf("The first: delta %.4f, gamma %.4f, vega %.2f, theta %.2f, rho %.2f\n", first.delta, first.gamma,
+              first.vega, first.theta, first.rho);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// The closed formula against the expected payoff, integrated numerically in double.
+// The closed formula against the expected payoff, integrated numerically in double, and the Greeks against their closed
+// forms.
 #include "black_scholes/black_scholes.hpp"
 
 #include <algorithm>
@@ -51,5 +52,32 @@ TEST_CASE("black_scholes gives the discounted expected payoffs", "[examples]") {
     REQUIRE_THAT(calls[i], WithinAbs(expected.call, 2e-4));
     REQUIRE_THAT(puts[i], WithinAbs(expected.put, 2e-4));
     REQUIRE(std::min(calls[i], puts[i]) >= 0);
+  }
+}
+
+TEST_CASE("black_scholes gives the closed forms of the Greeks", "[examples]") {
+  const auto market = GENERATE(examples::Market{0.02f, 0.3f}, examples::Market{-0.01f, 0.05f}, examples::Market{0, 1});
+  CAPTURE(market.rate, market.volatility);
+  constexpr std::size_t count = 131;
+  const std::vector<float> spots = examples::random_floats(count, 1, 50, 150);
+  const std::vector<float> strikes = examples::random_floats(count, 2, 50, 150);
+  const std::vector<float> years = examples::random_floats(count, 3, 0.25f, 5);
+  streamdsl::Stream<examples::Greeks> device_greeks(count);
+  examples::greeks_of_calls(market, {Floats(spots), Floats(strikes), Floats(years)}, device_greeks);
+
+  const std::vector<examples::Greeks> greeks = device_greeks.to_vector();
+  const auto below = [](double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; };
+  for (std::size_t i = 0; i < count; ++i) {
+    const double spot = spots[i], time = years[i];
+    const double spread = market.volatility * std::sqrt(time);
+    const double discounted_strike = strikes[i] * std::exp(-market.rate * time);
+    const double d = std::log(spot / discounted_strike) / spread + spread / 2;
+    const double density = std::exp(-d * d / 2) / std::sqrt(2 * std::numbers::pi);
+    const double payment = discounted_strike * below(d - spread);
+    REQUIRE_THAT(greeks[i].delta, WithinAbs(below(d), 5e-5));
+    REQUIRE_THAT(greeks[i].gamma, WithinAbs(density / (spot * spread), 2e-5));
+    REQUIRE_THAT(greeks[i].vega, WithinAbs(spot * density * std::sqrt(time), 5e-3));
+    REQUIRE_THAT(greeks[i].theta, WithinAbs(-spot * density * spread / (2 * time) - market.rate * payment, 1e-3));
+    REQUIRE_THAT(greeks[i].rho, WithinAbs(time * payment, 5e-3));
   }
 }

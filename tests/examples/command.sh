@@ -20,6 +20,12 @@ refused() {
   fi
 }
 
+# falls FIRST LAST SHARE: in output.txt, the number after the label LAST must be below SHARE of that after FIRST.
+falls() {
+  LC_ALL=C awk -F ': ' -v first="$1" -v last="$2" -v share="$3" '$2 ~ /^[0-9]/ { value[$1] = $2 + 0 }
+    END { exit !(first in value && last in value && value[last] < share * value[first]) }' output.txt
+}
+
 [[ $("$program" --help) == Usage:* ]]
 [[ -z $(ls) ]]
 refused "unexpected argument '--abacus'" --abacus
