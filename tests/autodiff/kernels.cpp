@@ -90,6 +90,15 @@ TEST_CASE("Derivatives follow branches, jumps and loops of any length", "[autodi
   })));
 }
 
+TEST_CASE("A loop with a step, which counts its trips without a sign, is walked back", "[autodiff]") {
+  NEEDS(double);
+  CHECK(modes_agree(sd::kernel([](sd::Instance it, In x, Gather g, InOut y, Scatter /*s*/) {
+    for (auto k : it.range(it.index(0), 0, -1 - it.index(0) % 3)) {
+      y = y * x + g(k);
+    }
+  })));
+}
+
 TEST_CASE("A loop that only sums keeps no checkpoints", "[autodiff]") {
   constexpr auto sums = [](sd::Instance it, sd::In<float> x, sd::Gather<float> g, sd::Out<float> y) {
     auto total = it.var(0.f);

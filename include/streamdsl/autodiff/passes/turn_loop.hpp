@@ -55,6 +55,8 @@ class LoopTurner {
         instruction.resource += instruction.resource >= domain ? 1 : 0;
         if (moves_[id]) {
           out.write(sums[id], out.plus(out.read(sums[id]), renamed[instruction.operands[1]]));
+        } else if (needed_[id] && instruction.op == Op::read && code_[instruction.operands[0]].op == Op::element) {
+          renamed[id] = renamed[instruction.operands[0]];
         } else if (needed_[id] && id != loop) {
           renamed[id] = instruction.op == Op::element
                             ? out.load(out.locate(instruction.resource, instance), instruction.part)

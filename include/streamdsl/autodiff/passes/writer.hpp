@@ -53,7 +53,11 @@ class Writer {
   constexpr Id real(Type type, double value) const {
     return out.constant(type, type == Type::f64 ? to_bits(value) : to_bits(static_cast<float>(value)));
   }
-  constexpr Id offset(Id value, int by) const { return formula(Op::add, value, whole(type_at(value), by)); }
+
+  // An unsigned type has no negative constants.
+  constexpr Id offset(Id value, int by) const {
+    return formula(by < 0 ? Op::subtract : Op::add, value, whole(type_at(value), by < 0 ? -by : by));
+  }
 
   // A missing value is zero.
   constexpr Id as(Type type, Id value) const {
