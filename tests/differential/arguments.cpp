@@ -34,13 +34,6 @@ void choose_domain(Random& random, const Layout& layout, Extents streams, Argume
   }
 }
 
-// The last instances are out of range too.
-Extents scatter_extents(const Tree& tree, Extents streams) {
-  const int places = (streams.rows - 1) * scatter_pitch + streams.columns - 2 * scatter_margin;
-  const int kept = places < 0 ? 0 : places;
-  return tree.slots_are_rows ? Extents{scatter_slots, kept} : Extents{kept, scatter_slots};
-}
-
 std::string to_text(Position position) {
   return "(" + std::to_string(position.row) + ", " + std::to_string(position.column) + ")";
 }

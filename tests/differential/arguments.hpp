@@ -39,6 +39,13 @@ struct Arguments {
   Grid first_input, second_input, gather, scatter, in_out, output, digest;
 };
 
+/// The last instances are out of range too.
+constexpr Extents scatter_extents(const Tree& tree, Extents streams) {
+  const int places = (streams.rows - 1) * scatter_pitch + streams.columns - 2 * scatter_margin;
+  const int kept = places < 0 ? 0 : places;
+  return tree.slots_are_rows ? Extents{scatter_slots, kept} : Extents{kept, scatter_slots};
+}
+
 Arguments random_arguments(const Tree& tree, std::uint64_t seed);
 
 /// Describes the elements that differ, or is empty.

@@ -22,6 +22,9 @@ class KernelGenerator : ExpressionGenerator {
     const Scope parameters = scope_;
     set_output(body);
     declare_variable(body, {});
+    if (layout().smooth && random_.one_in(2)) {
+      declare_array(body, Type::f64, Reach::instance);
+    }
     while (statements_left_ > 0) {
       // Instances of a group may return on their own only once no barrier is left.
       const bool at_tail = statements_left_ <= 3;
@@ -46,6 +49,8 @@ class KernelGenerator : ExpressionGenerator {
     bool may_return_alone = false;
     bool may_break_alone = false;
     int depth = 0;
+    bool is_long =
+        false;  // The innermost loop may have more trips than reverse mode has checkpoints. It counts as two.
     int loops = 0;
     Symbol trips =
         {};  // Counts the innermost loop's whole trips. It varies only because of that loop's jumps and bounds.
@@ -72,9 +77,9 @@ class KernelGenerator : ExpressionGenerator {
     append(block, {Kind::update, variable.type, {no_node, no_node, value}, variable.name, operation});
   }
 
-  // One store of an integer in two becomes a compound assignment.
+  // One store in two becomes a compound assignment, if its type takes them.
   constexpr Node store_or_update(Node store, Operation operation) {
-    if (takes_updates(store.type) && updates_.one_in(2)) {
+    if (takes_updates(store.type, layout().smooth) && updates_.one_in(2)) {
       store.kind = Kind::update;
       store.operation = operation;
     }
@@ -109,7 +114,16 @@ class KernelGenerator : ExpressionGenerator {
   }
 
   constexpr void observe(Block& block, NodeId value) {
-    const Symbol digest{Kind::load, name::digest, Type::u64};
+    const Symbol digest{Kind::load, name::digest, layout().digest()};
+    if (layout().smooth) {
+      // Most are plain sums, since a loop with no other update is reversed in a way of its own.
+      if (random_.one_in(8)) {
+        update(block, digest, Operation::multiply, literal(real(Type::f64, 0.875)));
+      }
+      const NodeId weight = literal(real(Type::f64, random_.moderate()));
+      update(block, digest, Operation::add, apply(Operation::multiply, {weight, cast(Type::f64, value)}));
+      return;
+    }
     const NodeId bits = is_float(type_of(value)) ? apply(Operation::bit_cast, {without_nan(value)}) : value;
     const NodeId scaled = apply(Operation::multiply, {read(digest), integer(33, Type::u64)});
     assign(block, digest, apply(Operation::add, {scaled, cast(Type::u64, bits)}));
@@ -151,10 +165,14 @@ class KernelGenerator : ExpressionGenerator {
     } else if (random_.one_in(2)) {
       declare(block, Kind::let, any_expression(type, reach, 2), reach);
     } else {
-      append(block, {Kind::array, type, {expression(type, reach, 0)}, next_name_});
-      scope_.array = {Kind::load, next_name_++, type};
-      store_in_array(block);
+      declare_array(block, type, reach);
     }
+  }
+
+  constexpr void declare_array(Block& block, Type type, Reach reach) {
+    append(block, {Kind::array, type, {expression(type, reach, 0)}, next_name_});
+    scope_.array = {Kind::load, next_name_++, type};
+    store_in_array(block);
   }
 
   // A variable that may vary often starts out uniform, which leaves the backend to find out.
@@ -165,7 +183,8 @@ class KernelGenerator : ExpressionGenerator {
   }
 
   constexpr void effect(Block& block, const Context& context) {
-    const int choice = random_.below(10);
+    // Variables and arrays are what carry a derivative from trip to trip.
+    const int choice = layout().smooth && random_.one_in(2) ? random_.between(3, 6) : random_.below(10);
     if (choice == 0) {
       set_output(block);
     } else if (choice <= 2) {
@@ -186,15 +205,20 @@ class KernelGenerator : ExpressionGenerator {
   constexpr void store_in_scatter(Block& block) {
     const Children slot = own_slot();
     const NodeId value = expression(layout().scatter, Reach::instance, 1);
-    const int operation = updates_.between(static_cast<int>(Operation::add), static_cast<int>(Operation::shift_right));
+    // An indivisible product has no derivative.
+    const Operation last = !layout().smooth     ? Operation::shift_right
+                           : updates_.one_in(4) ? Operation::multiply
+                                                : Operation::subtract;
+    const int operation = updates_.between(static_cast<int>(Operation::add), static_cast<int>(last));
     append(block, store_or_update({Kind::store, layout().scatter, {slot.first, slot.second, value}, name::scatter},
                                   static_cast<Operation>(operation)));
   }
 
   constexpr void store_in_array(Block& block) {
     const Symbol array = scope_.array;
-    const Children children{index(narrowed(Reach::instance)), index(narrowed(Reach::instance)),
-                            expression(array.type, Reach::instance, 1)};
+    const Children children{
+        index(narrowed(Reach::instance)), index(narrowed(Reach::instance)),
+        perhaps_recurring(expression(array.type, Reach::instance, 1), [&] { return array_element(); })};
     append(block, {Kind::store, array.type, children, array.name});
   }
 
@@ -204,8 +228,11 @@ class KernelGenerator : ExpressionGenerator {
       variable = symbols_[random_.below(scope_.symbol_count)];
     }
     const NodeId value = expression(variable.type, random_.one_in(3) ? Reach::group : variable.reach);
-    if (!takes_updates(variable.type) || random_.one_in(2)) {
-      assign(block, variable, value);
+    if (!takes_updates(variable.type, layout().smooth) || random_.one_in(2)) {
+      assign(block, variable, perhaps_recurring(value, [&] { return read(variable); }));
+    } else if (is_float(variable.type)) {
+      const Operation operation = operation_among(Operation::add, Operation::divide);
+      update(block, variable, operation, tamed(operation, value));
     } else {
       update(block, variable, operation_among(Operation::add, Operation::shift_right), value);
     }
@@ -309,7 +336,8 @@ class KernelGenerator : ExpressionGenerator {
     context.together = context.together && (layout().grouped ? !random_.one_in(4) : random_.one_in(4));
     const Reach reach = context.together || random_.one_in(2) ? Reach::group : Reach::instance;
     context.may_break_alone = !context.together;
-    ++context.loops;
+    context.is_long = layout().smooth && context.loops == 0 && random_.one_in(3);
+    context.loops += context.is_long ? 2 : 1;
     const Scope outer = scope_;
     context.trips = declare(block, Kind::variable, integer(0), Reach::instance);
     scope_ = outer;
@@ -319,7 +347,8 @@ class KernelGenerator : ExpressionGenerator {
   }
 
   constexpr void while_loop(Block& block, const Context& context, Reach reach) {
-    const Symbol fuel = declare(block, Kind::variable, masked(7, reach), context.together ? reach : Reach::instance);
+    const Symbol fuel = declare(block, Kind::variable, masked(context.is_long ? 63 : 7, reach),
+                                context.together ? reach : Reach::instance);
     NodeId going = apply(Operation::greater, {read(fuel), integer(0)});
     going = random_.one_in(2) ? apply(Operation::logical_and, {going, condition(reach)}) : going;
     Block body;
@@ -360,19 +389,26 @@ class KernelGenerator : ExpressionGenerator {
   }
 
   constexpr void range_loop(Block& block, const Context& context, Reach reach) {
-    Children children = random_.one_in(2) ? short_bounds(context, reach) : arbitrary_bounds(block, reach);
+    Children children =
+        context.is_long || random_.one_in(2) ? plain_bounds(context, reach) : arbitrary_bounds(block, reach);
     const Symbol counter = enter({Kind::named, next_name_++, type_of(children.first), reach});
     Block body;
     fill_loop(body, context);
-    const bool gathers = counter.type == Type::i32 && random_.one_in(2);
+    const bool gathers = counter.type == Type::i32 && (layout().smooth || random_.one_in(2));
     const NodeId row = layout().gather_rank == 2 ? read(counter) : no_node;
     const int way = perhaps_past_edges(name::gather);
-    observe(body, gathers ? add({Kind::load, layout().gather, {row, read(counter)}, way}) : read(counter));
+    const NodeId seen = gathers ? add({Kind::load, layout().gather, {row, read(counter)}, way}) : read(counter);
+    observe(body, gathers && layout().smooth
+                      ? apply(Operation::multiply, {seen, expression(Type::f64, Reach::instance, 0)})
+                      : seen);
     children.fourth = body.first;
     append(block, {Kind::range, counter.type, children, counter.name});
   }
 
-  constexpr Children short_bounds(const Context& context, Reach reach) {
+  constexpr Children plain_bounds(const Context& context, Reach reach) {
+    if (context.is_long) {
+      return {random_.one_in(3) ? masked(7, reach) : integer(-2), integer(random_.between(33, 90))};
+    }
     switch (random_.below(4)) {
       case 0:
         return {integer(random_.between(-1, 1)), named(context.loops == 1 ? name::gather_columns : name::gather_rows)};
@@ -407,6 +443,13 @@ class KernelGenerator : ExpressionGenerator {
 
 constexpr Tree generate(int seed) {
   Tree tree{.seed = seed, .layout = layout_of(seed % layout_count)};
+  KernelGenerator(tree).run();
+  return tree;
+}
+
+/// A kernel of doubles that has a derivative almost everywhere. The evaluator does not fix its last bits.
+constexpr Tree generate_smooth(int seed) {
+  Tree tree{.seed = seed, .layout = layout_of(layout_count + seed % smooth_layout_count)};
   KernelGenerator(tree).run();
   return tree;
 }

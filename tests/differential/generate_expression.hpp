@@ -1,4 +1,4 @@
-// Random expressions whose value the contract fixes to the last bit.
+// Random expressions whose value the contract fixes to the last bit, or else smooth ones, which have derivatives.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ class ExpressionGenerator {
  protected:
   constexpr explicit ExpressionGenerator(Tree& tree)
       : tree_(tree),
-        random_(static_cast<std::uint64_t>(tree.seed % further_forms)),
+        random_(static_cast<std::uint64_t>(tree.seed % further_forms), tree.layout.smooth),
         forms_(static_cast<std::uint64_t>(tree.seed)) {}
 
   constexpr NodeId add(const Node& node) {
@@ -52,6 +52,9 @@ class ExpressionGenerator {
     if (type_of(value) == type) {
       return value;
     }
+    if (layout().smooth && is_float(type) && type_of(value) != Type::boolean) {
+      value = apply(Operation::remainder, {value, integer(3, type_of(value))});
+    }
     const NodeId converted = add({Kind::cast, type, {value}});
     return type_of(value) == Type::f64 ? without_tiny(converted) : converted;
   }
@@ -78,7 +81,8 @@ class ExpressionGenerator {
       case 3:
         return reach == Reach::literals ? leaf(preferred, reach) : load(reach);
       case 4:
-        return is_float(preferred) ? multiply_add(preferred, reach) : operation(preferred, reach, depth - 1);
+        return is_float(preferred) && !layout().smooth ? multiply_add(preferred, reach)
+                                                       : operation(preferred, reach, depth - 1);
       default:
         return operation(preferred, reach, depth - 1);
     }
@@ -124,7 +128,9 @@ class ExpressionGenerator {
     return random_.one_in(4) ? apply(operation, {offset, column}) : apply(operation, {column, offset});
   }
 
-  constexpr bool takes_further_form(int one_in) { return tree_.seed >= further_forms && forms_.one_in(one_in); }
+  constexpr bool takes_further_form(int one_in) {
+    return (tree_.seed >= further_forms || layout().smooth) && forms_.one_in(one_in);
+  }
 
   /// The name of a way to read the gathered stream.
   constexpr int perhaps_past_edges(int usual) {
@@ -150,6 +156,32 @@ class ExpressionGenerator {
     return static_cast<Operation>(random_.between(static_cast<int>(first), static_cast<int>(last)));
   }
 
+  /// A divisor, or what is under a root. A few are left to give infinities and NaN.
+  constexpr NodeId mostly_positive(NodeId value) {
+    if (random_.one_in(16)) {
+      tree_.has_poles = true;
+      return value;
+    }
+    return apply(Operation::add, {apply(Operation::abs, {value}), integer(1, Type::f64)});
+  }
+
+  /// Large factors, trip after trip, would give terms whose cancelling wipes out the others.
+  constexpr NodeId tamed(Operation operation, NodeId operand) {
+    return operation == Operation::divide     ? mostly_positive(operand)
+           : operation == Operation::multiply ? apply(Operation::divide, {operand, mostly_positive(operand)})
+                                              : operand;
+  }
+
+  /// In a smooth kernel, what is stored often depends on what was there, which `old()` reads.
+  constexpr NodeId perhaps_recurring(NodeId value, const auto& old) {
+    if (!layout().smooth || !is_float(type_of(value)) || random_.one_in(3)) {
+      return value;
+    }
+    const Operation operation =
+        random_.among({Operation::add, Operation::subtract, Operation::multiply, Operation::multiply});
+    return apply(operation, {tamed(operation, value), old()});
+  }
+
   constexpr Reach narrowed(Reach reach) {
     const Reach narrower = random_.one_in(12) ? Reach::literals : random_.one_in(6) ? Reach::group : reach;
     return narrower < reach ? narrower : reach;
@@ -169,7 +201,7 @@ class ExpressionGenerator {
 
  private:
   constexpr NodeId perhaps_rounded(NodeId value) {
-    if (!takes_further_form(is_float(type_of(value)) ? 3 : 16)) {
+    if (layout().smooth || !takes_further_form(is_float(type_of(value)) ? 3 : 16)) {
       return value;
     }
     return add({forms_.among({Kind::through_half, Kind::through_bfloat16}), Type::f32, {cast(Type::f32, value)}});
@@ -177,7 +209,7 @@ class ExpressionGenerator {
 
   // Behind this, neither a flushed denormal nor the sign of a zero shows. It also keeps a product from fusing.
   constexpr NodeId without_tiny(NodeId value) {
-    return is_float(type_of(value)) ? apply(Operation::without_tiny, {value}) : value;
+    return is_float(type_of(value)) && !layout().smooth ? apply(Operation::without_tiny, {value}) : value;
   }
 
   constexpr NodeId leaf_of(Type type, Reach reach) { return cast(type, leaf(type, reach)); }
@@ -216,7 +248,8 @@ class ExpressionGenerator {
     if (choice == 0) {
       return add({Kind::load, layout().table, {no_node, index(reach)}, name::table});
     }
-    if (choice == 1 && reach == Reach::instance) {
+    // Reverse mode refuses many of the kernels that read the scatter stream.
+    if (choice == 1 && reach == Reach::instance && (!layout().smooth || random_.one_in(4))) {
       return add({Kind::load, layout().scatter, own_slot(), name::scatter});
     }
     if (choice <= 3 && reach == Reach::instance && scope_.array.name != 0) {
@@ -232,20 +265,36 @@ class ExpressionGenerator {
   }
 
   constexpr NodeId operation(Type left, Reach reach, int depth) {
+    if (layout().smooth && is_float(left)) {
+      return smooth_operation(reach, depth);
+    }
     Operation chosen = Operation::plus;
     Type right = left;
     do {
       chosen = !random_.one_in(3) ? operation_among(Operation::plus, Operation::select)
                : is_float(left)   ? operation_among(Operation::abs, Operation::divide)
                                   : operation_among(Operation::add, Operation::shift_right);
-      right = random_.one_in(3) ? partner_of(left) : left;
-    } while (!accepts(chosen, left, right));
+      right = random_.one_in(3) && !layout().smooth ? partner_of(left) : left;
+    } while (!accepts(chosen, left, right) || (layout().smooth && chosen == Operation::bit_cast));
     const Type result = result_type(chosen, left, right);
     if (is_float(result) && (chosen == Operation::divide || chosen == Operation::sqrt)) {
       return floor_of_inexact(chosen, result, reach);
     }
     const NodeId first = expression(left, reach, depth);
     return guarded(chosen, first, is_unary(chosen) ? no_node : expression(right, narrowed(reach), depth));
+  }
+
+  constexpr NodeId smooth_operation(Reach reach, int depth) {
+    using enum Operation;
+    const Operation chosen = random_.one_in(3)
+                                 ? random_.among({negate, abs, sqrt, sqrt, min, max, copysign, floor, sign, round})
+                                 : random_.among({add, subtract, multiply, multiply, divide});
+    const NodeId first = expression(Type::f64, reach, depth);
+    if (is_unary(chosen)) {
+      return apply(chosen, {chosen == sqrt ? mostly_positive(first) : first});
+    }
+    const NodeId second = expression(Type::f64, narrowed(reach), depth);
+    return guarded(chosen, first, chosen == divide ? mostly_positive(second) : second);
   }
 
   constexpr NodeId guarded(Operation operation, NodeId left, NodeId right) {

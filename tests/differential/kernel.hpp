@@ -47,7 +47,7 @@ class Signature {
               sd::In<Native<layout.second_input>> second_input, sd::Uniform<Native<layout.uniform>> uniform,
               sd::Uniform<std::int32_t> small_uniform, Gather gather, Scatter scatter,
               sd::InOut<Native<layout.in_out>> in_out, sd::Out<Native<layout.output>> output,
-              sd::InOut<std::uint64_t> digest, Group... group) {
+              sd::InOut<Native<layout.digest()>> digest, Group... group) {
       const AnyValue values[] = {any_value<layout.first_input>(first_input),
                                  any_value<layout.second_input>(second_input),
                                  any_value<layout.uniform>(uniform),
@@ -57,7 +57,7 @@ class Signature {
                                  any_value<Type::i32>(gather.extent(layout.gather_rank - 1))};
       const VariablePlace<layout.in_out> in_out_place(in_out);
       const OutputPlace<layout.output> output_place(output);
-      const VariablePlace<Type::u64> digest_place(digest);
+      const VariablePlace<layout.digest()> digest_place(digest);
       // The evaluator's spare instances skip nothing, which holds only in a kernel that asks this, however it is
       // shrunk.
       static_cast<void>(it.active());

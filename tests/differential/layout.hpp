@@ -31,12 +31,22 @@ struct Layout {
   int gather_rank;
   bool grouped;
   Extents group;
+  bool smooth = false;  // Its kernels have derivatives.
+
+  [[nodiscard]] constexpr Type digest() const { return smooth ? Type::f64 : Type::u64; }
 };
 
 /// Each type takes each role at both ranks.
 inline constexpr int layout_count = 2 * type_count;
 
+/// These are numbered after the others. They hold only doubles, and have each rank with each rank of gather.
+inline constexpr int smooth_layout_count = 4;
+
 constexpr Layout layout_of(int number) {
+  if (number >= layout_count) {
+    using enum Type;
+    return {f64, f64, f64, f64, f64, f64, f64, f64, f64, i64, 1 + number % 2, 1 + number / 2 % 2, false, {}, true};
+  }
   constexpr Extents flat_groups[] = {{1, 20}, {1, 128}, {1, 7}, {1, 64}};
   constexpr Extents square_groups[] = {{3, 5}, {8, 16}, {4, 8}, {2, 19}};
   constexpr Type wide_indices[] = {Type::i64, Type::u32, Type::u64};

@@ -104,8 +104,8 @@ constexpr Type partner_of(Type left) {
 }
 
 /// Whether random kernels make compound assignments to a place of this type.
-constexpr bool takes_updates(Type type) {
-  return !is_float(type) && type != Type::boolean;
+constexpr bool takes_updates(Type type, bool smooth) {
+  return is_float(type) ? smooth && type == Type::f64 : type != Type::boolean;
 }
 
 }  // namespace differential

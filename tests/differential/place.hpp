@@ -52,7 +52,7 @@ class VariablePlace final : public Place {
 
   constexpr void update(const Indices& /*indices*/, [[maybe_unused]] Operation operation,
                         [[maybe_unused]] const AnyValue& value) const override {
-    if constexpr (takes_updates(type)) {
+    if constexpr (takes_updates(type, true)) {
       spell_update(
           operation, [&]() -> auto& { return variable_; }, as<type>(value));
     }
@@ -94,7 +94,7 @@ class IndexedPlace final : public Place {
 
   constexpr void update([[maybe_unused]] const Indices& indices, [[maybe_unused]] Operation operation,
                         [[maybe_unused]] const AnyValue& value) const override {
-    if constexpr (access == Access::update && takes_updates(type)) {
+    if constexpr (access == Access::update && takes_updates(type, true)) {
       spell_update(
           operation, [&] { return at(indices); }, as<type>(value));
     }

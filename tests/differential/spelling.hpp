@@ -74,16 +74,21 @@ constexpr auto spell_binary(const Left& left, const Right& right) {
 template <class T>
 constexpr void spell_update(Operation operation, const auto& target, const sd::Value<T>& value) {
   switch (operation) {
-    case Operation::add: target() += value; break;
-    case Operation::subtract: target() -= value; break;
-    case Operation::multiply: target() *= value; break;
-    case Operation::divide: target() /= value; break;
-    case Operation::remainder: target() %= value; break;
-    case Operation::bit_and: target() &= value; break;
-    case Operation::bit_or: target() |= value; break;
-    case Operation::bit_xor: target() ^= value; break;
-    case Operation::shift_left: target() <<= value; break;
-    default: target() >>= value;
+    case Operation::add: target() += value; return;
+    case Operation::subtract: target() -= value; return;
+    case Operation::multiply: target() *= value; return;
+    case Operation::divide: target() /= value; return;
+    default: break;
+  }
+  if constexpr (std::is_integral_v<T>) {
+    switch (operation) {
+      case Operation::remainder: target() %= value; break;
+      case Operation::bit_and: target() &= value; break;
+      case Operation::bit_or: target() |= value; break;
+      case Operation::bit_xor: target() ^= value; break;
+      case Operation::shift_left: target() <<= value; break;
+      default: target() >>= value;
+    }
   }
 }
 // clang-format on

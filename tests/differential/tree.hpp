@@ -62,7 +62,7 @@ enum : int {
   shared,
   in_out,
   output,
-  digest,  // A uint64 InOut, into which the kernel mixes what it computes along the way.
+  digest,  // An InOut, into which the kernel mixes what it computes along the way.
   first_declared,
 };
 }  // namespace name
@@ -93,6 +93,7 @@ struct Tree {
   int seed = 0;
   Layout layout = {};
   bool slots_are_rows = false;  // Which axis of the scatter stream runs over one instance's slots.
+  bool has_poles = false;       // A smooth kernel may divide by zero, or take its root.
   Number table[table_size] = {};
   NodeId body = no_node;
   int size = 1;

@@ -1,4 +1,4 @@
-// Captures a kernel while the program runs, which gives a shader but no native code.
+// Captures a kernel while the program runs, which gives a shader but no native code, so the CPU interprets it.
 #pragma once
 
 #include <string>
@@ -27,7 +27,11 @@ class CapturedKernel {
               const Arguments&... arguments) const {
     detail::CallOf<sizeof...(Arguments)> call("kernel");
     (add(call, arguments), ...);
-    call.run({&program_, rank_, detail::ir::profile_of(program_), nullptr, 0, 0}, axes_of(begin), axes_of(end));
+    call.run(info(), axes_of(begin), axes_of(end));
+  }
+
+  [[nodiscard]] detail::KernelInfo info() const {
+    return {&program_, rank_, detail::ir::profile_of(program_), nullptr, 1, 0};
   }
 
   [[nodiscard]] std::string glsl() const { return detail::shader_text(program_, rank_); }
