@@ -48,11 +48,10 @@ class DerivativeTrial {
     ++tally_.kernels;
     report_.precision(17);
     MadeKernel forward;
-    MadeKernel reverse;
     if (derive(Mode::forward, forward)) {
-      check_forward({&forward.info});
-      if (derive(Mode::reverse, reverse)) {
-        check_reverse(split(reverse));
+      check_forward({&forward.program, {}, {&forward.info}});
+      if (derive(Mode::reverse, reverse_.whole)) {
+        check_reverse(split());
       }
     }
     return report_.str();
@@ -78,8 +77,7 @@ class DerivativeTrial {
     });
   }
 
-  static void finish(MadeKernel& made, int rank) {
-    made.finish(rank);
+  static void verify(const MadeKernel& made) {
     if (const std::string fault = verifier::first_fault(made.program); !fault.empty()) {
       throw std::logic_error("a derivative is ill formed at " + fault);
     }
@@ -89,7 +87,8 @@ class DerivativeTrial {
     const Misuse obstacle =
         detail::derivative::derive_kernel(mode, *kernel_.program, call_.takes_part.data(), made.builder);
     if (obstacle == Misuse::none) {
-      finish(made, kernel_.rank);
+      made.finish(kernel_.rank);
+      verify(made);
       return true;
     }
     ++tally_.refused;
@@ -100,18 +99,12 @@ class DerivativeTrial {
     return false;
   }
 
-  DerivedKernels split(const MadeKernel& whole) {
-    const detail::derivative::LoopTurner turner(whole.program);
-    if (kernel_.rank != 1 || turner.loop == detail::ir::no_id) {
-      return {&whole.info};
+  const DerivedKernels& split() {
+    reverse_.split();
+    for (int part = 0; part < reverse_.kernels.parts.count(); ++part) {
+      verify(reverse_.parts[part]);
     }
-    turner.write_rest(rest_.builder);
-    turner.write_turned(turned_.builder);
-    finish(rest_, 1);
-    finish(turned_, 2);
-    DerivedKernels kernels{&rest_.info};
-    kernels.add_turned(turned_.info, whole.program, turner.loop);
-    return kernels;
+    return reverse_.kernels;
   }
 
   [[nodiscard]] Doubles result_at(double step) const {
@@ -183,8 +176,8 @@ class DerivativeTrial {
       report_ << "forward mode gives " << forward_sum << ", and reverse mode " << reverse_sum << "\n";
     } else if (change != 0) {
       ++tally_.flowing;
-      tally_.carried += keeps_checkpoints(*derived.own->program) ? 1 : 0;
-      tally_.turned += derived.turned != nullptr ? 1 : 0;
+      tally_.carried += keeps_checkpoints(*derived.whole) ? 1 : 0;
+      tally_.turned += derived.parts.count() > 1 ? 1 : 0;
     }
   }
 
@@ -202,7 +195,7 @@ class DerivativeTrial {
   Random random_;
   SmoothCall call_;
   Doubles start_, direction_, weights_, pushed_;
-  MadeKernel rest_, turned_;
+  detail::derivative::MadeDerivative reverse_;
   std::ostringstream report_;
 };
 

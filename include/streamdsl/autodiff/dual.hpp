@@ -44,14 +44,13 @@ struct Derived {
   }
 };
 
-template <class Whole>
-inline constexpr Id turned_loop = LoopTurner(ir::program_of<Whole>).loop;
+template <class Whole, int Rank>
+inline constexpr Parts parts_of(ir::program_of<Whole>, Rank);
 
-template <class Whole, bool IsTurned>
+template <class Whole, int Rank, int Part>
 struct PartOf {
   static constexpr void trace(Builder& builder) {
-    const LoopTurner turner(ir::program_of<Whole>);
-    IsTurned ? turner.write_turned(builder) : turner.write_rest(builder);
+    parts_of<Whole, Rank>.write(Part, ir::program_of<Whole>, Rank, builder);
   }
 };
 
@@ -116,17 +115,21 @@ auto explicit_parameters(TypeList<Declared...>) -> decltype(std::tuple_cat(
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
+template <class Whole, int Rank, int... Part>
+constexpr DerivedKernels kernels_for(std::integer_sequence<int, Part...> /*parts*/) {
+  constexpr const Parts& parts = parts_of<Whole, Rank>;
+  return {&ir::program_of<Whole>,
+          parts,
+          {&cpu::kernel_info<&ir::program_of<PartOf<Whole, Rank, Part>>, parts.rank_of(Part, Rank)>...}};
+}
+
 template <Mode M, class Whole, int Rank>
 inline constexpr DerivedKernels kernels_of = [] {
-  DerivedKernels kernels;
-  if constexpr (M == Mode::reverse && Rank == 1 && turned_loop<Whole> != no_id) {
-    kernels.own = &cpu::kernel_info<&ir::program_of<PartOf<Whole, false>>, 1>;
-    kernels.add_turned(cpu::kernel_info<&ir::program_of<PartOf<Whole, true>>, 2>, ir::program_of<Whole>,
-                       turned_loop<Whole>);
+  if constexpr (M == Mode::reverse) {
+    return kernels_for<Whole, Rank>(std::make_integer_sequence<int, parts_of<Whole, Rank>.count()>{});
   } else {
-    kernels.own = &cpu::kernel_info<&ir::program_of<Whole>, Rank>;
+    return DerivedKernels{&ir::program_of<Whole>, {}, {&cpu::kernel_info<&ir::program_of<Whole>, Rank>}};
   }
-  return kernels;
 }();
 
 // A method of detail::launch. There is a flag for each argument.

@@ -35,7 +35,7 @@ class DualCall {
     if (launch.extents.product() == 0) {
       return;
     }
-    List<int> origins(2 * count_);
+    List<int> origins(2 * count_ + 1);
     for (int number = 0; number < bound; ++number) {
       origins[number] = origins[count_ + number] = call_.site.origins[number];
       fit(twins_[number], primal.program->resources[number].role, launch, domain.end);

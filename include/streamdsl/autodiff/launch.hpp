@@ -5,41 +5,26 @@
 #include <span>
 
 #include "streamdsl/autodiff/moves.hpp"
-#include "streamdsl/autodiff/passes/turn_loop.hpp"
+#include "streamdsl/autodiff/parts.hpp"
 #include "streamdsl/backend/overlap.hpp"
 
 namespace streamdsl::detail::derivative {
-
-struct DerivedKernels {
-  const KernelInfo* own = nullptr;
-  // See turn_loop.hpp. Its loop has these bounds.
-  const KernelInfo* turned = nullptr;
-  Instruction begin{};
-  Instruction end{};
-
-  constexpr void add_turned(const KernelInfo& kernel, const Program& whole, Id loop) {
-    turned = &kernel;
-    begin = whole.code[whole.code[loop].operands[0]];
-    end = whole.code[whole.code[loop].operands[1]];
-  }
-
-  // It is a uniform if neither kernel uses it.
-  [[nodiscard]] Role role_of(int parameter) const {
-    const Role role = own->program->resources[parameter].role;
-    return role == Role::uniform && turned != nullptr ? turned->program->resources[parameter].role : role;
-  }
-};
 
 class DerivativeLaunch {
  public:
   // `twins` has a region for each parameter, fitted as its argument is. That of a uniform is broadcast to the domain.
   STREAMDSL_DETAIL_COLD DerivativeLaunch(const Launch& primal, const DerivedKernels& derived, const Region* twins)
-      : primal_(primal), derived_(derived), count_(primal.kernel->program->parameter_count), twins_(twins) {}
+      : primal_(primal), derived_(derived), count_(primal.kernel->program->parameter_count), twins_(twins) {
+    for (std::size_t axis = 0; axis < max_rank; ++axis) {
+      domain_[axis] = static_cast<std::int32_t>(primal.begin.values[axis]);
+      domain_[max_rank + axis] = static_cast<std::int32_t>(primal.extents.values[axis]);
+    }
+  }
 
   [[nodiscard]] const Region& argument(int number) const {
     return number < count_ ? primal_.arguments[number] : twins_[number - count_];
   }
-  [[nodiscard]] Role role(int number) const { return derived_.role_of(number); }
+  [[nodiscard]] Role role(int number) const { return derived_.whole->resources[number].role; }
 
   // Whether reverse mode only adds to this parameter.
   [[nodiscard]] bool is_sum(int number) const {
@@ -54,10 +39,13 @@ class DerivativeLaunch {
       Typed to;
       Window by;
     };
-    if (derived_.turned != nullptr) {
+    if (derived_.parts.turned_loop != no_id) {
       run_turned(backend);
     }
-    const Program& program = *derived_.own->program;
+    for (int number = 0; number < derived_.parts.stencils.count; ++number) {
+      run_stencil(backend, number);
+    }
+    const Program& program = *derived_.kernels[0]->program;
     std::vector<Region> arguments = arguments_of(program);
     std::vector<Detour> detours;
     for (int number = count_; number < 2 * count_; ++number) {
@@ -67,7 +55,9 @@ class DerivativeLaunch {
         own = detours.back().by.region;
       }
     }
-    backend.launch({derived_.own, primal_.begin, primal_.extents, arguments.data(), site});
+    if (program.size != 0) {
+      backend.launch({derived_.kernels[0], primal_.begin, primal_.extents, arguments.data(), site});
+    }
     for (const Detour& detour : detours) {
       add_into(backend, detour.to, {detour.by.region, detour.to.element});
     }
@@ -82,6 +72,7 @@ class DerivativeLaunch {
           program.resources[number].role != Role::uniform || (given.element_size == 0 && given.address != 0);
       arguments.push_back(is_used ? given : Region{host_address(&unused_), 0, {}, {}});
     }
+    arguments.push_back({host_address(&domain_), 0, {}, {}});
     return arguments;
   }
 
@@ -95,7 +86,8 @@ class DerivativeLaunch {
     return shared;
   }
 
-  [[nodiscard]] STREAMDSL_DETAIL_COLD std::int64_t value_of(const Instruction& bound) const {
+  [[nodiscard]] STREAMDSL_DETAIL_COLD std::int64_t bound_of_loop(int slot) const {
+    const Instruction& bound = derived_.whole->code[derived_.whole->code[derived_.parts.turned_loop].operands[slot]];
     auto value = from_bits<std::int32_t>(bound.bits);
     if (bound.op == Op::uniform) {
       const Field& field = primal_.kernel->program->resources[bound.resource].fields[bound.part];
@@ -104,18 +96,56 @@ class DerivativeLaunch {
     return bound.op == Op::extent ? argument(bound.resource).extents[bound.part] : value;
   }
 
-  // It comes first, since the other kernel replaces the derivatives of an InOut.
   STREAMDSL_DETAIL_COLD void run_turned(Backend& backend) const {
     constexpr std::int64_t enough_instances = 1 << 20;
     constexpr std::int64_t least_share = 128;
-    const std::int64_t trips = value_of(derived_.end) - value_of(derived_.begin);
-    const std::int64_t count = primal_.extents[0];
-    const TurnedDomain domain{static_cast<std::int32_t>(primal_.begin[0]), static_cast<std::int32_t>(count)};
-    std::vector<Region> arguments = arguments_of(*derived_.turned->program);
-    arguments.push_back({host_address(&domain), 0, {}, {}});
-    if (trips > 0) {
-      const std::int64_t shares = least(divide_up(enough_instances, trips), divide_up(count, least_share));
-      backend.launch({derived_.turned, {2, {}}, {2, {shares, trips}}, arguments.data()});
+    if (const std::int64_t trips = bound_of_loop(1) - bound_of_loop(0); trips > 0) {
+      const std::int64_t shares = least(divide_up(enough_instances, trips), divide_up(primal_.extents[0], least_share));
+      const KernelInfo* const kernel = derived_.kernels[1];
+      backend.launch({kernel, {2, {}}, {2, {shares, trips}}, arguments_of(*kernel->program).data()});
+    }
+  }
+
+  STREAMDSL_DETAIL_COLD void run_stencil(Backend& backend, int number) const {
+    const Stencil& stencil = derived_.parts.stencils.at[number];
+    const KernelInfo* const pull = derived_.kernels[1 + 2 * number];
+    std::vector<Region> arguments = arguments_of(*pull->program);
+    Region& twin = arguments[static_cast<std::size_t>(stencil.twin)];
+    Axes pulled = primal_.extents;
+    for (int axis = 0; axis < pulled.rank; ++axis) {
+      pulled[axis] = most(0, least(pulled[axis], twin.extents[axis] - primal_.begin[axis]));
+    }
+    twin = twin.box(primal_.begin, pulled);
+    launch_unless_empty(backend, {pull, primal_.begin, pulled, arguments.data()});
+    run_edges(backend, *derived_.kernels[2 + 2 * number], stencil, pulled);
+  }
+
+  // Peels the two faces of each axis off a large domain. What is then left has no term that the pull missed.
+  STREAMDSL_DETAIL_COLD void run_edges(Backend& backend, const KernelInfo& edges, const Stencil& stencil,
+                                       const Axes& pulled) const {
+    constexpr std::int64_t least_peeled = 1 << 18;
+    const std::vector<Region> arguments = arguments_of(*edges.program);
+    Launch inner{&edges, primal_.begin, primal_.extents, arguments.data()};
+    for (int axis = 0; axis < pulled.rank; ++axis) {
+      const std::int64_t reach = stencil.reach[axis];
+      if (primal_.extents.product() < least_peeled || pulled[axis] <= 2 * reach) {
+        backend.launch(inner);
+        return;
+      }
+      Launch face = inner;
+      face.extents[axis] = reach;
+      launch_unless_empty(backend, face);
+      face.begin[axis] += pulled[axis] - reach;
+      face.extents[axis] = inner.extents[axis] - (pulled[axis] - reach);
+      launch_unless_empty(backend, face);
+      inner.begin[axis] += reach;
+      inner.extents[axis] = pulled[axis] - 2 * reach;
+    }
+  }
+
+  static void launch_unless_empty(Backend& backend, const Launch& launch) {
+    if (launch.extents.product() != 0) {
+      backend.launch(launch);
     }
   }
 
@@ -123,6 +153,7 @@ class DerivativeLaunch {
   const DerivedKernels& derived_;
   int count_;
   const Region* twins_;
+  WholeDomain domain_{};
   bool unused_ = false;
 };
 

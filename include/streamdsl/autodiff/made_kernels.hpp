@@ -2,10 +2,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <vector>
 
-#include "streamdsl/autodiff/passes/writer.hpp"
+#include "streamdsl/autodiff/parts.hpp"
 #include "streamdsl/backend/launch.hpp"
 #include "streamdsl/ir/survey.hpp"
 
@@ -60,6 +61,24 @@ struct MadeKernel {
     program = builder.program();
     program.hash = hash;
     info = {&program, rank, ir::profile_of(program), nullptr, 1, 0};
+  }
+};
+
+// A derivative in reverse mode.
+struct MadeDerivative {
+  MadeKernel whole;
+  MadeKernel parts[most_parts];
+  DerivedKernels kernels;
+
+  // Follows the finish of the whole.
+  STREAMDSL_DETAIL_COLD void split() {
+    const int rank = whole.info.rank;
+    kernels = {&whole.program, Parts(whole.program, rank)};
+    for (int part = 0; part < kernels.parts.count(); ++part) {
+      kernels.parts.write(part, whole.program, rank, parts[part].builder);
+      parts[part].finish(kernels.parts.rank_of(part, rank));
+      kernels.kernels[part] = &parts[part].info;
+    }
   }
 };
 

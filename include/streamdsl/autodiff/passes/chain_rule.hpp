@@ -8,6 +8,9 @@
 
 namespace streamdsl::detail::derivative {
 
+// In the bits of an Op::select: it only keeps zero times a slope from being NaN.
+inline constexpr std::uint64_t guards_zero = 2;
+
 // A base of both modes, which write a copy of the source and its derivative into one builder.
 class ChainRule : protected Writer {
  public:
@@ -24,6 +27,33 @@ class ChainRule : protected Writer {
     for (Id id = 0; id < source_.first; ++id) {
       renamed_.data[id] = id;
     }
+  }
+
+  // clang needs it before its use.
+  template <class T>
+  constexpr Id slope(Id id, int slot) {
+    const Instruction& instruction = source_[id];
+    const auto value = [&](Id old) { return old == no_id ? Value<T>() : value_of<T>({&out, renamed_[old]}); };
+    const Value<T> result = value(id);
+    const Value<T> y = value(instruction.operands[1]);
+    Operand found;
+    if (instruction.op == Op::bit_cast) {
+      const Value<T> x = value(activity_.source_of(id, 0));
+      const Value<T> sign = streamdsl::copysign(T{1}, x) * streamdsl::copysign(T{1}, result);
+      found = handle_of(pick<T>(x * sign == result, sign, result / x));
+    } else if (instruction.op == Op::divide) {
+      const Value<T> inverse = T{1} / y;
+      found = handle_of(slot == 0 ? inverse : -result * inverse);
+    } else if (instruction.op == Op::rsqrt) {
+      found = handle_of(T{-0.5} * result * (result * result));
+    } else if (instruction.op == Op::sqrt) {
+      const Value<T> steep = T{0.5} / result;
+      found = handle_of(is_sum_of_squares(instruction.operands[0]) ? pick<T>(result == T{0}, T{0}, steep) : steep);
+    } else {
+      found = MathsCall<T>{instruction, value(instruction.operands[0]), y, result}.slope(slot == 0);
+    }
+    obstacle = found.builder == nullptr ? Misuse::derives_without_rule : obstacle;
+    return found.id_in(out, type_of<T>);
   }
 
   // Returns `sum`, which may be missing, plus the share of `given` that passes. The result is of the type `to`.
@@ -82,39 +112,15 @@ class ChainRule : protected Writer {
       return total;
     }
     const Id is_zero = formula(Op::equal, given, zero(type));
-    return select(is_zero, as(type, sum), total, ir::slope_of_last);
+    const Id guard = select(is_zero, as(type, sum), total, ir::slope_of_last);
+    out.code[guard].bits = guards_zero;
+    return guard;
   }
 
   [[nodiscard]] constexpr bool is_finite_constant(Id id) const {
     const Instruction& instruction = out.code[id];
     const std::uint64_t exponent = instruction.type == Type::f64 ? std::uint64_t{0x7ff} << 52 : 0xffU << 23;
     return instruction.op == Op::constant && (instruction.bits & exponent) != exponent;
-  }
-
-  template <class T>
-  constexpr Id slope(Id id, int slot) {
-    const Instruction& instruction = source_[id];
-    const auto value = [&](Id old) { return old == no_id ? Value<T>() : value_of<T>({&out, renamed_[old]}); };
-    const Value<T> result = value(id);
-    const Value<T> y = value(instruction.operands[1]);
-    Operand found;
-    if (instruction.op == Op::bit_cast) {
-      const Value<T> x = value(activity_.source_of(id, 0));
-      const Value<T> sign = streamdsl::copysign(T{1}, x) * streamdsl::copysign(T{1}, result);
-      found = handle_of(pick<T>(x * sign == result, sign, result / x));
-    } else if (instruction.op == Op::divide) {
-      const Value<T> inverse = T{1} / y;
-      found = handle_of(slot == 0 ? inverse : -result * inverse);
-    } else if (instruction.op == Op::rsqrt) {
-      found = handle_of(T{-0.5} * result * (result * result));
-    } else if (instruction.op == Op::sqrt) {
-      const Value<T> steep = T{0.5} / result;
-      found = handle_of(is_sum_of_squares(instruction.operands[0]) ? pick<T>(result == T{0}, T{0}, steep) : steep);
-    } else {
-      found = MathsCall<T>{instruction, value(instruction.operands[0]), y, result}.slope(slot == 0);
-    }
-    obstacle = found.builder == nullptr ? Misuse::derives_without_rule : obstacle;
-    return found.id_in(out, type_of<T>);
   }
 
   // Its root is a length, which has a kink at 0.

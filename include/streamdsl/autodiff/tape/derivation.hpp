@@ -1,7 +1,7 @@
 // What a kernel does with its active arguments, and its derivative by them. Each is worked out once.
 #pragma once
 
-#include "streamdsl/autodiff/launch.hpp"
+#include "streamdsl/autodiff/made_kernels.hpp"
 
 namespace streamdsl::detail::derivative {
 
@@ -11,8 +11,7 @@ inline const char* text_of(Misuse obstacle) {
 #undef STREAMDSL_DETAIL_ROW
 }
 
-struct Derivation {
-  DerivedKernels kernels;
+struct Derivation : MadeDerivative {
   // For each of the kernel's parameters.
   std::vector<bool> varies;   // The kernel leaves active floats in it.
   std::vector<bool> is_read;  // By the derivative.
@@ -68,31 +67,19 @@ struct Derivation {
     for (int number = 0; number < active.size; ++number) {
       takes_part[number] = active[number] || varies[static_cast<std::size_t>(number)];
     }
-    obstacle = derive_kernel(Mode::reverse, *kernel.program, takes_part.data, whole_.builder);
+    obstacle = derive_kernel(Mode::reverse, *kernel.program, takes_part.data, whole.builder);
     if (obstacle != Misuse::none) {
       return;
     }
-    whole_.finish(kernel.rank);
-    kernels.own = &whole_.info;
-    if (const LoopTurner turner(whole_.program); kernel.rank == 1 && turner.loop != no_id) {
-      turner.write_rest(rest_.builder);
-      turner.write_turned(turned_.builder);
-      rest_.finish(1);
-      turned_.finish(2);
-      kernels.own = &rest_.info;
-      kernels.add_turned(turned_.info, whole_.program, turner.loop);
-    }
+    whole.finish(kernel.rank);
+    split();
     is_read.resize(varies.size());
-    for (const Instruction& instruction : whole_.program) {
+    for (const Instruction& instruction : whole.program) {
       if ((instruction.op == Op::element || instruction.op == Op::load) && instruction.resource < active.size) {
         is_read[static_cast<std::size_t>(instruction.resource)] = true;
       }
     }
   }
-
-  MadeKernel whole_;
-  MadeKernel rest_;
-  MadeKernel turned_;
 };
 
 }  // namespace streamdsl::detail::derivative

@@ -129,7 +129,8 @@ class Recording {
       const Region& region = launch.arguments[number];
       const auto own = static_cast<std::size_t>(number);
       const bool has_elements = region.element_size != 0 && region.size() != 0;
-      const bool takes_part = derivation.varies[own] || derivation.kernels.role_of(count + number) != Role::uniform;
+      const bool takes_part =
+          derivation.varies[own] || derivation.kernels.whole->resources[count + number].role != Role::uniform;
       step->places.push_back(has_elements && takes_part ? memories.place_of(region) : Place{});
       step->kept.push_back(has_elements && derivation.is_read[own] ? keep(region) : nullptr);
     }
