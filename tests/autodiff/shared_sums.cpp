@@ -126,3 +126,18 @@ TEST_CASE("A large stencil's derivatives are right on each face", "[autodiff]") 
   sd::backward(blur.over({3, 0}, {rows + 5, columns - 4}))(sd::dual(u, du), sd::dual(next, dnext));
   CHECK(holds(du, expected));
 }
+
+TEST_CASE("A loop may branch on a derivative whose other side is NaN", "[autodiff]") {
+  constexpr auto climb = sd::kernel([](sd::Instance it, sd::In<float> x, sd::Out<float> y) {
+    const auto f = [](auto p) { return sd::select(p.x > 0, sd::sqrt(p.x), p.x * p.y); };
+    auto total = it.var(0.f);
+    for (auto j : it.range(2)) {
+      sd::if_(sd::grad(f)(sd::make<sd::float2>(x, j + 1.f)).x > 0, [&] { total += x * x; });
+    }
+    y = total;
+  });
+  sd::Stream<float> dx(1);
+  sd::Stream<float> y(1);
+  sd::backward(climb)(sd::dual(sd::Stream<float>{-3}, dx), sd::dual(y, sd::Stream<float>{1}));
+  CHECK(holds(dx, {-12}));
+}

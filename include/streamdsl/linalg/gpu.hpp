@@ -90,28 +90,28 @@ STREAMDSL_DETAIL_COLD void run_and_join(DenseProduct& product, const Method& met
 }
 
 STREAMDSL_DETAIL_ENTRY void multiply(Runtime& runtime, const Launch& finish, const Written& a, const Written& b,
-                                     const Product& given, const cpu::DenseLoops& /*loops*/) {
-  DenseProduct product{runtime,
-                       finish,
-                       given.type,
-                       given.depth,
-                       {a.region.address, given.a, reading(a.region)},
-                       {b.region.address, given.b, reading(b.region)}};
-  int row_axis = given.b.resting_axis(finish.extents);
-  int column_axis = given.a.resting_axis(finish.extents);
+                                     const Product& product, const cpu::DenseLoops& /*loops*/) {
+  DenseProduct dense{runtime,
+                     finish,
+                     product.type,
+                     product.depth,
+                     {a.region.address, product.a, reading(a.region)},
+                     {b.region.address, product.b, reading(b.region)}};
+  int row_axis = product.b.resting_axis(finish.extents);
+  int column_axis = product.a.resting_axis(finish.extents);
   const std::int64_t rows = row_axis < 0 ? 0 : finish.extents[row_axis];
   const std::int64_t columns = column_axis < 0 ? 0 : finish.extents[column_axis];
   if (rows * columns < product_tuning::least_tiled ||
-      least(rows, columns) * given.depth <= product_tuning::most_in_small_factor) {
-    run_and_join(product, DirectProduct(product, false));
+      least(rows, columns) * product.depth <= product_tuning::most_in_small_factor) {
+    run_and_join(dense, DirectProduct(dense, false));
     return;
   }
   // Neighbouring threads store neighbouring columns, so a transposed output takes the transposed product.
   if (finish.arguments[0].spacing(row_axis) < finish.arguments[0].spacing(column_axis)) {
-    std::swap(product.a, product.b);
+    std::swap(dense.a, dense.b);
     std::swap(row_axis, column_axis);
   }
-  run_and_join(product, TiledProduct(product, row_axis, column_axis));
+  run_and_join(dense, TiledProduct(dense, row_axis, column_axis));
 }
 
 }  // namespace streamdsl::detail::vulkan

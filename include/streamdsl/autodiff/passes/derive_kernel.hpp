@@ -169,6 +169,8 @@ class KernelDeriver : Writer {
       }
       // Its updates have been made indivisible already.
       instruction.flags &= instruction.op == Op::load ? ~ir::compound : ~0U;
+      // The kernel may branch on a derivative of its own, so that one's guards must never be skipped.
+      instruction.bits = instruction.op == Op::select ? 0 : instruction.bits;
       renamed_[id] = is_declaration(id) ? renamed_[id] : copy(instruction, renamed_.data);
     }
   }
