@@ -108,6 +108,7 @@ TEST_CASE("The side that is not taken gives no NaN", "[autodiff]") {
     return sd::select(p.x > 0, sd::sqrt(p.x), p.y * p.y) + sd::select(p.x > 8, p.x * sd::log(p.x), 0.f);
   };
   CHECK(gives(sd::grad(f)(x), {{0, 6}, {0, 6}, {0.25, 0}}));
+  CHECK(gives(sd::grad([](auto v) { return 1 / (1 + sd::exp(-v)); })(sd::Stream<float>{-100, 200}), {0, 0}));
 }
 
 TEST_CASE("Gradients nest, and take any argument", "[autodiff]") {

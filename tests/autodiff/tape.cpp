@@ -4,6 +4,7 @@
 
 #include <streamdsl/autodiff.hpp>
 
+#include "support/features.hpp"
 #include "support/streams.hpp"
 #include "support/structs.hpp"
 
@@ -53,10 +54,90 @@ TEST_CASE("What is overwritten after the recording is saved first", "[autodiff]"
   x.upload({5.f, 6.f});
   tape.record([&] { y = y * x * w; });
   std::thread([&] { x.fill(0); }).join();
-  w.fill(0);
-  CHECK_REFUSED(invalid_argument, "written since the last record", tape.record([] {}));
   tape.backward(y);
   CHECK(holds(tape.gradient(w), {30, 96}));
+}
+
+TEST_CASE("A step that the recording has missed is refused", "[autodiff]") {
+  const Floats w{1, 2};
+  const Floats other{3, 4};
+  Floats y;
+  sd::Tape tape;
+  tape.watch(w);
+  tape.record([&] { y = w * other; });
+  CHECK_REFUSED(invalid_argument, "used this stream as a constant", tape.watch(other));
+  const Floats missed = y * y;
+  const Floats constant = sd::stop_gradient(y);
+  CHECK_REFUSED(invalid_argument, "outside record", tape.backward(missed));
+  CHECK_REFUSED(shape_mismatch, "shapes", tape.backward(y * Floats(3)));
+  tape.backward(y * constant);
+  CHECK(holds(tape.gradient(w), {9, 32}));
+
+  tape.record([&] { y = w * other; });
+  y.fill(1);
+  CHECK_REFUSED(invalid_argument, "written since the last record", tape.backward(y + w));
+  tape.clear();
+  tape.record([] {});
+  tape.backward(w.domain(0, 0));
+  CHECK(holds(tape.gradient(w), {0, 0}));
+}
+
+TEST_CASE("An input may be the elements that a kernel updates", "[autodiff]") {
+  constexpr auto both = sd::kernel([](sd::In<float> a, sd::InOut<float> x, sd::Out<float> y) {
+    y = a * a;
+    x *= a;
+  });
+  Floats x{3};
+  Floats y(1);
+  sd::Tape tape;
+  tape.watch(x);
+  tape.record([&] { both(x, x, y); });
+  tape.backward(x + 100 * y);
+  CHECK(holds(tape.gradient(x), {606}));
+}
+
+TEST_CASE("Of the instances that store to one element, the winner has the derivative", "[autodiff]") {
+  constexpr auto put =
+      sd::kernel([](sd::InOut<int> place, sd::In<float> x, sd::Scatter<float> out, sd::Out<float> copy) {
+        place /= 100;
+        out(place - 1) = x;
+        copy = x;
+      });
+  const Floats x(counting<float>(500, 1));
+  sd::Stream<int> places(counting(500));
+  Floats out(3);
+  Floats copy(500);
+  sd::Tape tape;
+  tape.watch(x);
+  tape.record([&] { put(places, x, out, copy); });
+  tape.backward(out);
+  CHECK(gives(sd::filter(x * tape.gradient(x), [](auto value) { return value != 0; }), out.to_vector()));
+  CHECK(holds(copy, x.to_vector()));
+  CHECK(places.read(499) == 4);
+}
+
+TEST_CASE("The derivatives of a half type are summed in float", "[autodiff]") {
+  NEEDS(sd::bfloat16);
+  const sd::Stream<sd::bfloat16, 2> x(sd::Shape{1, 1}, {sd::bfloat16(1)});
+  const sd::Stream<int> zeros(1024);
+  Floats total(1024);
+  sd::Tape tape;
+  tape.watch(x);
+  tape.record([&] {
+    const sd::Stream<sd::bfloat16, 2> copy = x;
+    total = sd::take(copy.flat(), zeros, 0) + sd::matmul(x, x).flat();
+  });
+  tape.backward(total);
+  CHECK(gives(sd::cast<float>(tape.gradient(x)), {3 * 1024}));
+
+  constexpr auto spread = sd::kernel(
+      [](sd::Instance it, sd::Gather<sd::bfloat16> g, sd::InOut<sd::bfloat16> y) { y *= g(it.index(0) / 2000); });
+  sd::Stream<sd::bfloat16> dx(1);
+  sd::Stream<sd::bfloat16> y = total * 0 + 2;
+  sd::Stream<sd::bfloat16> dy = y;
+  sd::backward(spread)(sd::dual(y.domain(0, 1), dx), sd::dual(y, dy));
+  CHECK(gives(sd::cast<float>(dx), {4096}));
+  CHECK(static_cast<float>(dy.read(7)) == 4);
 }
 
 TEST_CASE("The host may change wrapped memory while a tape holds it", "[autodiff]") {
@@ -72,6 +153,13 @@ TEST_CASE("The host may change wrapped memory while a tape holds it", "[autodiff
   weights[0] = 0;
   tape.backward(y);
   CHECK(holds(tape.gradient(sd::wrap(weights)), {24 * 4 * 8}));
+  CHECK_REFUSED(unsupported, "wrapped memory", tape.record([&] { sd::wrap(factor).assign(sd::wrap(weights)); }));
+
+  Floats constant(std::vector{3.f}, sd::Device::cpu());
+  tape.record([&] { y = sd::wrap(weights) * constant; });
+  constant.data()[0] = 7;
+  tape.backward(y);
+  CHECK(holds(tape.gradient(sd::wrap(weights)), {3}));
 }
 
 TEST_CASE("Members of a struct have gradients apart", "[autodiff]") {
@@ -137,7 +225,7 @@ TEST_CASE("A call that a tape cannot follow throws", "[autodiff]") {
   };
   constexpr auto grouped =
       sd::kernel([](sd::Group<4> group, sd::In<float> x, sd::Out<float> out) { out = group.reduce(x, std::plus<>{}); });
-  CHECK_REFUSED(unsupported, "a reduction to the host ... sd::stop_gradient", record([&] { y = w / sd::sum(w); }));
+  CHECK_REFUSED(unsupported, "reduces to the host ... sd::stop_gradient", record([&] { y = w / sd::sum(w); }));
   CHECK_REFUSED(unsupported, "a read by the host", record([&] { y.upload(w.to_vector()); }));
   CHECK_REFUSED(unsupported, "cannot follow filter", record([&] { y = sd::filter(w, [](auto x) { return x > 0; }); }));
   CHECK_REFUSED(unsupported, "cannot follow kernel: a kernel with a Group", record([&] { grouped(w, y); }));

@@ -58,7 +58,7 @@ TEST_CASE("A tape follows reductions with any operator", "[autodiff]") {
   CHECK(tape_agrees(start, [](Doubles& x) {
     const auto m = x.reshaped({6, 70});
     const Matrix shares = (m - sd::max_along(m, 1)) / sd::sum_along(m * m, 1) + sd::mean_along(m * m, 0);
-    return Doubles(shares.flat());
+    return Doubles(shares.flat() * sd::reduce_along(x.domain(0, 3), 0, 9, std::multiplies<>{}));
   }));
   CHECK(tape_agrees(start, [](Doubles& x) {
     Matrix blocks(sd::Shape{2, 10});

@@ -15,7 +15,7 @@ TEST_CASE("manual: derivatives of functions", "[docs]") {
   CHECK(holds(stiffness, {-2, 4, 22}));
   CHECK(holds(by_depth, {1, 0, 9}));
 
-  constexpr auto quantise = sd::with_derivative([](auto x) { return sd::round(x); }, [](auto /*x*/) { return 1.f; });
+  constexpr auto quantise = sd::with_derivative([](auto v) { return sd::round(v); }, [](auto /*v*/) { return 1.f; });
   sd::Stream<float> slopes = sd::grad(quantise)(x);  // All 1, though round is flat
   CHECK(holds(slopes, {1, 1, 1}));
 }

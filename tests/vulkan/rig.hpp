@@ -40,7 +40,7 @@ class Rig final : public Runtime {
  public:
   using Runtime::Runtime;
 
-  void launch(const streamdsl::detail::Launch&) override {}
+  void start_launch(const streamdsl::detail::Launch&) override {}
 
   void finish() { wait(flush()); }
 

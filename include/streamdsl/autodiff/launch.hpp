@@ -1,8 +1,8 @@
 // Launches a kernel's derivative, given the kernel's own launch and where the twins of its arguments lie.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
-#include <span>
 
 #include "streamdsl/autodiff/moves.hpp"
 #include "streamdsl/autodiff/parts.hpp"
@@ -14,7 +14,10 @@ class DerivativeLaunch {
  public:
   // `twins` has a region for each parameter, fitted as its argument is. That of a uniform is broadcast to the domain.
   STREAMDSL_DETAIL_COLD DerivativeLaunch(const Launch& primal, const DerivedKernels& derived, const Region* twins)
-      : primal_(primal), derived_(derived), count_(primal.kernel->program->parameter_count), twins_(twins) {
+      : primal_(primal),
+        derived_(derived),
+        count_(primal.kernel->program->parameter_count),
+        twins_(twins, twins + count_) {
     for (std::size_t axis = 0; axis < max_rank; ++axis) {
       domain_[axis] = static_cast<std::int32_t>(primal.begin.values[axis]);
       domain_[max_rank + axis] = static_cast<std::int32_t>(primal.extents.values[axis]);
@@ -22,7 +25,7 @@ class DerivativeLaunch {
   }
 
   [[nodiscard]] const Region& argument(int number) const {
-    return number < count_ ? primal_.arguments[number] : twins_[number - count_];
+    return number < count_ ? primal_.arguments[number] : twins_[static_cast<std::size_t>(number - count_)];
   }
   [[nodiscard]] Role role(int number) const { return derived_.whole->resources[number].role; }
 
@@ -32,13 +35,13 @@ class DerivativeLaunch {
            !is_written(primal_.kernel->program->resources[number - count_].role);
   }
 
-  // An instance must have its element of a sum to itself. Where it has not, it gets a new one, which is added
-  // afterwards.
   STREAMDSL_DETAIL_COLD void run(Backend& backend, const CallSite* site) {
-    struct Detour {
-      Typed to;
-      Window by;
-    };
+    std::vector<Detour> detours;
+    for (int number = count_; number < 2 * count_; ++number) {
+      if (role(number) != Role::uniform && (is_narrow(number) || is_shared(number))) {
+        detours.push_back(start_detour(backend, number));
+      }
+    }
     if (derived_.parts.turned_loop != no_id) {
       run_turned(backend);
     }
@@ -46,24 +49,44 @@ class DerivativeLaunch {
       run_stencil(backend, number);
     }
     const Program& program = *derived_.kernels[0]->program;
-    std::vector<Region> arguments = arguments_of(program);
-    std::vector<Detour> detours;
-    for (int number = count_; number < 2 * count_; ++number) {
-      Region& own = arguments[static_cast<std::size_t>(number)];
-      if (is_sum(number) && role(number) == Role::in_out && is_shared(number, arguments)) {
-        detours.push_back({{own, program.resources[number]}, zeros(backend, own.element_size, own.extents)});
-        own = detours.back().by.region;
-      }
-    }
     if (program.size != 0) {
-      backend.launch({derived_.kernels[0], primal_.begin, primal_.extents, arguments.data(), site});
+      backend.launch({derived_.kernels[0], primal_.begin, primal_.extents, arguments_of(program).data(), site});
     }
-    for (const Detour& detour : detours) {
-      add_into(backend, detour.to, {detour.by.region, detour.to.element});
+    // What is replaced comes first, since an input may be the very elements of an InOut.
+    std::stable_partition(detours.begin(), detours.end(), [&](const Detour& detour) { return !is_sum(detour.number); });
+    for (const auto& [number, to, by] : detours) {
+      const Resource& element = derived_.whole->resources[number];
+      if (is_sum(number)) {
+        add_into(backend, to, {by.region, element});
+      } else if (is_written(role(number))) {
+        launch_over(backend, copier(to.region.extents.rank, to.element, element), {to.region, by.region});
+      }
     }
   }
 
  private:
+  // New memory that takes the place of a twin.
+  struct Detour {
+    int number;
+    Typed to;
+    Window by;
+  };
+
+  STREAMDSL_DETAIL_COLD Detour start_detour(Backend& backend, int number) {
+    const Resource& element = derived_.whole->resources[number];
+    const Typed to{argument(number), is_narrow(number) ? primal_.kernel->program->resources[number - count_] : element};
+    Detour detour{number, to,
+                  is_sum(number) ? zeros(backend, element.element_size, to.region.extents)
+                                 : converted_copy(backend, to, element)};
+    twins_[static_cast<std::size_t>(number - count_)] = detour.by.region;
+    return detour;
+  }
+
+  // Whether it was given in a half type, where the kernel has floats.
+  [[nodiscard]] bool is_narrow(int number) const {
+    return argument(number).element_size != derived_.whole->resources[number].element_size;
+  }
+
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::vector<Region> arguments_of(const Program& program) const {
     std::vector<Region> arguments;
     for (int number = 0; number < 2 * count_; ++number) {
@@ -76,14 +99,14 @@ class DerivativeLaunch {
     return arguments;
   }
 
-  [[nodiscard]] bool is_shared(int number, std::span<const Region> arguments) const {
+  // An instance must have its element of a sum to itself. The kernels of other parts run apart.
+  [[nodiscard]] bool is_shared(int number) const {
     bool shared = is_broadcast(argument(number));
     for (int other = count_; other < 2 * count_; ++other) {
-      const Region& region = arguments[static_cast<std::size_t>(other)];
-      shared =
-          shared || (other != number && is_sum(other) && region.element_size != 0 && overlap(argument(number), region));
+      const Role use = derived_.kernels[0]->program->resources[other].role;
+      shared = shared || (other != number && is_written(use) && overlap(argument(number), argument(other)));
     }
-    return shared;
+    return shared && is_sum(number) && role(number) == Role::in_out;
   }
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD std::int64_t bound_of_loop(int slot) const {
@@ -152,7 +175,7 @@ class DerivativeLaunch {
   const Launch& primal_;
   const DerivedKernels& derived_;
   int count_;
-  const Region* twins_;
+  std::vector<Region> twins_;
   WholeDomain domain_{};
   bool unused_ = false;
 };

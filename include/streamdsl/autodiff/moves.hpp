@@ -60,6 +60,15 @@ STREAMDSL_DETAIL_COLD inline void clear(Backend& backend, Region region) {
   launch_over(backend, copier(region.extents.rank, words_of(region), {}), {region});
 }
 
+// The elements are real numbers.
+STREAMDSL_DETAIL_COLD inline void set_to_one(Backend& backend, const Typed& to) {
+  const KernelInfo& kernel = made_kernel(to.region.extents.rank, {to.element}, 0, [&](const Writer& code) {
+    const Id own = code.field_of(Op::element, declare(code, to.element, Role::output), 0);
+    code.write(own, code.real(slope_type(code.type_at(own)), 1));
+  });
+  launch_over(backend, kernel, {to.region});
+}
+
 // Side by side in new memory, but an axis that is broadcast stays so.
 STREAMDSL_DETAIL_COLD inline Window packed_copy(Backend& backend, const Region& region) {
   Region own = region;
@@ -69,6 +78,14 @@ STREAMDSL_DETAIL_COLD inline Window packed_copy(Backend& backend, const Region& 
   launch_over(backend, copier(own.extents.rank, words, words), {copy.region, own});
   copy.region = stretched(copy.region, region.extents);
   return copy;
+}
+
+// In new memory, with the fields of `element`.
+STREAMDSL_DETAIL_COLD inline Window converted_copy(Backend& backend, const Typed& from, const Resource& element,
+                                                   bool conjugates = false) {
+  Window to = allocate_window(backend, element.element_size, from.region.extents);
+  launch_over(backend, copier(to.region.extents.rank, element, from.element, conjugates), {to.region, from.region});
+  return to;
 }
 
 STREAMDSL_DETAIL_COLD inline Window zeros(Backend& backend, std::int64_t element_size, const Axes& extents) {

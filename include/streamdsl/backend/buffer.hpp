@@ -34,7 +34,8 @@ class BufferList {
 // A backend derives from this, and takes the memory back in its destructor, even with work pending.
 class Buffer : public std::enable_shared_from_this<Buffer> {
  public:
-  bool is_split = false;  // It holds one rank's rows of an mpi::Stream.
+  bool is_split = false;     // It holds one rank's rows of an mpi::Stream.
+  bool is_borrowed = false;  // It is a range of the host's, which may end at any time.
 
   STREAMDSL_DETAIL_COLD Buffer(std::shared_ptr<Backend> backend, BufferList& list, std::uint64_t address,
                                std::uint64_t bytes)

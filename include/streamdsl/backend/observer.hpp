@@ -25,6 +25,7 @@ class Observer {
 
   // These may throw.
   virtual void before_download(const Buffer& from, std::uint64_t offset, std::uint64_t bytes) = 0;
+  virtual void before_lending(const Region& elements) = 0;
   virtual void before_graph() = 0;
 };
 

@@ -26,7 +26,7 @@ class SavedArguments {
     }
   }
 
-  [[nodiscard]] const Region* data() const { return regions_.data; }
+  [[nodiscard]] Region* data() const { return regions_.data; }
 
  private:
   static int uniform_bytes(const ir::Program& program) {
@@ -66,6 +66,7 @@ class SavedOperator : public OperatorInfo {
   STREAMDSL_DETAIL_COLD explicit SavedOperator(const OperatorInfo& op)
       : OperatorInfo(op), saved_(*kernel->program, op.arguments), init_(static_cast<int>(element_size())) {
     arguments = saved_.data();
+    saved_.data()->address = host_address(init_.data);
     init = init != nullptr ? std::memcpy(init_.data, init, static_cast<std::size_t>(init_.size)) : nullptr;
   }
 

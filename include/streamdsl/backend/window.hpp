@@ -17,6 +17,14 @@ struct Window {
   [[nodiscard]] std::uint64_t byte_offset() const { return region.address - buffer->address(); }
   [[nodiscard]] std::uint64_t bytes() const { return static_cast<std::uint64_t>(region.size() * region.element_size); }
 
+  // The application is about to learn where the elements are.
+  void lend() const {
+    if (backend()->is_observed()) {
+      backend()->observer()->before_lending(region);
+    }
+    buffer->lend();
+  }
+
   // These two need a region without gaps.
   void upload(const void* from) const {
     if (bytes() != 0) {

@@ -73,7 +73,7 @@ inline streamdsl::vulkan::BufferRange range_of(const Window& window) {
          {"vulkan::buffer_of: this view of shape ", to_text(window.region.extents),
           " has gaps between its elements, or reorders them; pass the whole stream, or sd::eval(view)"});
   }
-  window.buffer->lend();
+  window.lend();
   const Place place = PlacedBuffer::place_of(*window.buffer) + window.byte_offset();
   return {place.buffer, place.offset, window.bytes(), place.address};
 }

@@ -24,6 +24,7 @@ STREAMDSL_DETAIL_COLD inline Window borrow_from_host(const void* data, std::int6
   Window window{nullptr, Region::dense(host_address(data), element_size, extents)};
   window.buffer = std::make_shared<BorrowedBuffer>(open_cpu(), window.region.address, window.bytes());
   window.buffer->lend();
+  window.buffer->is_borrowed = true;
   return window;
 }
 
@@ -41,7 +42,7 @@ STREAMDSL_DETAIL_COLD inline void* lend_to_host(const Window& window) {
           " has gaps between its elements, or reorders them; copy it first with sd::eval(view)"});
   }
   require_intact(*window.backend(), window.region.address, window.bytes());
-  window.buffer->lend();
+  window.lend();
   return host_pointer<void>(window.region.address);
 }
 

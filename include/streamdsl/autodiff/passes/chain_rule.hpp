@@ -4,7 +4,7 @@
 
 #include "streamdsl/autodiff/passes/activity.hpp"
 #include "streamdsl/autodiff/passes/maths_slopes.hpp"
-#include "streamdsl/ir/is_same_value.hpp"
+#include "streamdsl/ir/fuse_multiply_add.hpp"
 
 namespace streamdsl::detail::derivative {
 
@@ -47,8 +47,7 @@ class ChainRule : protected Writer {
     } else if (instruction.op == Op::rsqrt) {
       found = handle_of(T{-0.5} * result * (result * result));
     } else if (instruction.op == Op::sqrt) {
-      const Value<T> steep = T{0.5} / result;
-      found = handle_of(is_sum_of_squares(instruction.operands[0]) ? pick<T>(result == T{0}, T{0}, steep) : steep);
+      found = handle_of(T{0.5} / result);
     } else {
       found = MathsCall<T>{instruction, value(instruction.operands[0]), y, result}.slope(slot == 0);
     }
@@ -104,35 +103,27 @@ class ChainRule : protected Writer {
     return passes_if ? select(condition, value, nothing) : select(condition, nothing, value);
   }
 
-  // Zero times any slope is zero. That is what keeps out the NaN of a side that was not taken, even in another kernel.
+  // Zero times anything is zero. That keeps out the NaN of a side that was not taken, even in another kernel, and that
+  // of a length at 0.
   constexpr Id scaled(Id given, Id slope, Id sum) const {
     const Type type = type_at(given);
     const Id total = plus(sum, formula(Op::multiply, given, slope));
-    if (is_finite_constant(slope) || (is_finite_constant(given) && out.code[given].bits << 1 != 0)) {
+    if (is_ordinary_constant(slope) || is_ordinary_constant(given)) {
       return total;
     }
-    const Id is_zero = formula(Op::equal, given, zero(type));
+    const Id nothing = zero(type);
+    const Id has_none = formula(Op::equal, given, nothing);
+    const Id is_zero = formula(Op::bit_or, has_none, formula(Op::equal, slope, nothing));
     const Id guard = select(is_zero, as(type, sum), total, ir::slope_of_last);
     out.code[guard].bits = guards_zero;
     return guard;
   }
 
-  [[nodiscard]] constexpr bool is_finite_constant(Id id) const {
+  [[nodiscard]] constexpr bool is_ordinary_constant(Id id) const {
     const Instruction& instruction = out.code[id];
     const std::uint64_t exponent = instruction.type == Type::f64 ? std::uint64_t{0x7ff} << 52 : 0xffU << 23;
-    return instruction.op == Op::constant && (instruction.bits & exponent) != exponent;
-  }
-
-  // Its root is a length, which has a kink at 0.
-  [[nodiscard]] constexpr bool is_sum_of_squares(Id id) const {
-    const Instruction& instruction = source_[id];
-    const Id* const operands = instruction.operands;
-    if (instruction.op == Op::add) {
-      return is_sum_of_squares(operands[0]) && is_sum_of_squares(operands[1]);
-    }
-    const bool adds = instruction.op == Op::mad && instruction.flags == 0 && is_sum_of_squares(operands[2]);
-    return (instruction.op == Op::multiply || adds) &&
-           ir::ValueComparer(source_.program).same(operands[0], operands[1]);
+    return instruction.op == Op::constant && (instruction.bits & exponent) != exponent &&
+           (instruction.bits & exponent) != 0;
   }
 };
 

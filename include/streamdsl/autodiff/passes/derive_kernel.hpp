@@ -1,6 +1,8 @@
 // The derivative of a whole kernel. It has the kernel's parameters, and then a twin for each.
 #pragma once
 
+#include <array>
+
 #include "streamdsl/autodiff/passes/derive.hpp"
 
 namespace streamdsl::detail::derivative {
@@ -15,6 +17,26 @@ constexpr Role role_of_twin(Mode mode, Role role) {
          : role == Role::output                          ? Role::input
          : role == Role::gather || role == Role::scatter ? Role::scatter
                                                          : Role::in_out;
+}
+
+inline constexpr auto float_fields = [] {
+  std::array<Field, 16> fields;
+  for (std::uint32_t number = 0; number < fields.size(); ++number) {
+    fields[number] = {Type::f32, 4 * number};
+  }
+  return fields;
+}();
+
+// Reverse mode sums, and a half type would soon stop counting. So the twin of a few halves has floats.
+constexpr Resource with_wide_floats(Resource element) {
+  bool is_narrow = element.field_count <= static_cast<int>(float_fields.size()) &&
+                   element.element_size == 2U * static_cast<unsigned>(element.field_count);
+  for (int field = 0; field < element.field_count; ++field) {
+    is_narrow = is_narrow && is_narrow_float(element.fields[field].type);
+  }
+  element.element_size *= is_narrow ? 2 : 1;
+  element.fields = is_narrow ? float_fields.data() : element.fields;
+  return element;
 }
 
 constexpr void drop_unused_parameters(Builder& target) {
@@ -93,7 +115,7 @@ class KernelDeriver : Writer {
       out.add_parameter(own);
     }
     for (int number = 0; number < kernel_.parameter_count; ++number) {
-      Resource twin = kernel_.resources[number];
+      Resource twin = mode_ == Mode::reverse ? with_wide_floats(kernel_.resources[number]) : kernel_.resources[number];
       if (takes_part_[number] && (twin.role == Role::gather || twin.role == Role::scatter)) {
         ports_.push({no_id, number, twin_of(number), true, twin.role == Role::scatter});
       }

@@ -168,10 +168,10 @@ STREAMDSL_DETAIL_COLD inline void follow_scan(Recording& recording, const Primit
     const Resource& element = scan->own<OperatorInfo>().kernel->program->resources[0];
     const Axes& extents = given.region.extents;
     const Window sums = allocate_window(*given.backend(), element.element_size, extents);
-    const std::vector<std::byte> zero(element.element_size);
     const Region arguments[] = {{}, reversed(given.region)};
     scan->own<Launch>() = launch_of(copier(extents.rank, element, element), extents, arguments);
-    scan->own<OperatorInfo>().init = zero.data();
+    auto& op = scan->own<OperatorInfo>();
+    op.init = std::memset(host_pointer<void>(op.arguments[0].address), 0, element.element_size);
     scan->own<Written>() = sums;
     given.backend()->run(*scan);
     return Window{sums.buffer, reversed(sums.region)};

@@ -20,16 +20,19 @@ inline Region field_region(Region region, const Field& field) {
 }
 
 // It outlives the buffer, and does not keep it alive. The derivatives have the buffer's layout, so a view of the one is
-// a view of the other.
+// a view of the other. Those of a half type are floats, and twice as far apart.
 struct Memory {
   std::weak_ptr<Buffer> buffer;
-  std::shared_ptr<Buffer> lent;  // Host memory may be wrapped again and again, and is the same memory each time.
   Backend& backend;
   Region whole;
   std::vector<Typed> active{};
   std::shared_ptr<Buffer> derivatives{};  // Null while they are all zero.
-  std::vector<std::weak_ptr<Window>>
-      kept{};  // The parts that a derivative will read, and that still lie in the buffer.
+  // The parts that a derivative will read, and that still lie in the buffer.
+  std::vector<std::weak_ptr<Window>> kept{};
+  // The parts that were computed from active floats by a call that was not recorded.
+  std::vector<Region> strays{};
+  std::int64_t widening = 0;  // 1 or 2, from when it is first active.
+  bool was_read = false;
 
   [[nodiscard]] bool is_all(const Region& region) const {
     return is_gapless(region) && region.size() * region.element_size == whole.size() && !is_broadcast(region);
@@ -51,9 +54,21 @@ struct Place {
 
   [[nodiscard]] STREAMDSL_DETAIL_COLD Window derivatives() const {
     if (!memory->derivatives) {
-      memory->derivatives = zeros(memory->backend, 1, memory->whole.extents).buffer;
+      memory->derivatives = zeros(memory->backend, most(memory->widening, 1), memory->whole.extents).buffer;
     }
-    return memory->within(memory->derivatives, region);
+    return within(memory->derivatives);
+  }
+
+  // The derivatives of such elements, as they lie here.
+  [[nodiscard]] STREAMDSL_DETAIL_COLD Resource stored(const Resource& element) const {
+    if (memory->widening != 2) {
+      return element;
+    }
+    std::vector<Field> fields;
+    for (int field = 0; field < element.field_count; ++field) {
+      fields.push_back({Type::f32, 2 * element.fields[field].offset});
+    }
+    return element_with(2 * std::int64_t{element.element_size}, fields);
   }
 
   // Leaves zeros, since what the elements held before they were written has no part in what came after.
@@ -74,13 +89,23 @@ struct Place {
 
   // The terms are used up. They have this shape, and their fields match those of `element` in order.
   STREAMDSL_DETAIL_COLD void add(const Resource& element, const Window& terms, const Resource& term_element) const {
-    if (!memory->derivatives && memory->is_all(region) && hash_element(0, element) == hash_element(0, term_element) &&
-        terms.buffer->bytes() == terms.bytes() &&
-        memory->within(terms.buffer, region).region.is_same_as(terms.region)) {
+    const Resource own = stored(element);
+    if (!memory->derivatives && memory->is_all(region) && hash_element(0, own) == hash_element(0, term_element) &&
+        terms.buffer->bytes() == terms.bytes() && within(terms.buffer).region.is_same_as(terms.region)) {
       memory->derivatives = terms.buffer;
     } else {
-      add_into(memory->backend, {derivatives().region, element}, {terms.region, term_element});
+      add_into(memory->backend, {derivatives().region, own}, {terms.region, term_element});
     }
+  }
+
+ private:
+  [[nodiscard]] Window within(const std::shared_ptr<Buffer>& buffer) const {
+    const std::int64_t widening = most(memory->widening, 1);
+    Window window{buffer, region};
+    window.region.address =
+        buffer->address() + (region.address - memory->whole.address) * static_cast<std::uint64_t>(widening);
+    window.region.element_size *= widening;
+    return window;
   }
 };
 
@@ -117,8 +142,7 @@ class Memories {
       const std::shared_ptr<Buffer> buffer = buffer_of(region);
       const Region whole = byte_range(buffer->address(), buffer->bytes());
       static_cast<void>(find(whole));  // It throws if another range is known there.
-      memory = known_[buffer->address()] =
-          std::make_shared<Memory>(Memory{buffer, buffer->is_lent() ? buffer : nullptr, backend_, whole});
+      memory = known_[buffer->address()] = std::make_shared<Memory>(Memory{buffer, backend_, whole});
     }
     return {memory, region};
   }
@@ -143,8 +167,23 @@ class Memories {
     return found;
   }
 
-  STREAMDSL_DETAIL_COLD void activate(const Typed& elements) {
-    std::vector<Typed>& active = place_of(elements.region).memory->active;
+  STREAMDSL_DETAIL_COLD void activate(const Typed& elements, bool is_watched = false) {
+    Memory& memory = *place_of(elements.region).memory;
+    if (!is_watched && memory.buffer.lock()->is_borrowed) {
+      fail(ErrorCode::unsupported,
+           {"Tape: cannot follow a result into wrapped memory, which the host may reuse unseen; write it to a Stream"});
+    }
+    // A member of a struct has gaps, unless the stream has one element.
+    const Field* const fields = elements.element.fields;
+    const bool is_narrow = std::all_of(fields, fields + elements.element.field_count,
+                                       [](const Field& field) { return is_narrow_float(field.type); });
+    memory.widening = memory.widening != 0 ? memory.widening : is_narrow && is_gapless(elements.region) ? 2 : 1;
+    if (memory.widening == 2 && !is_narrow) {
+      fail(
+          ErrorCode::unsupported,
+          {"Tape: a half member of this struct takes part before its other members; watch or assign the whole struct"});
+    }
+    std::vector<Typed>& active = memory.active;
     const std::uint64_t layout = hash_element(0, elements.element);
     if (std::none_of(active.begin(), active.end(), [&](const Typed& other) {
           return other.region.is_same_as(elements.region) && hash_element(0, other.element) == layout;

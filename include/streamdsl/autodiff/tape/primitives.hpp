@@ -34,7 +34,7 @@ STREAMDSL_DETAIL_COLD inline std::function<void()> follow(Recording& recording, 
     visit_touches(primitive,
                   [&](const Region& region, Use use) { use == Use::replaces&& recording.overwrite(region); });
   } else if (primitive.first<Written>() == nullptr) {
-    Recording::refuse("a reduction to the host", host_remedy);
+    Recording::refuse("a call that reduces to the host", host_remedy);
   } else if (is_one_of({"reduce", "fold_axis"})) {
     follow_reduction(recording, primitive);
   } else if (is_one_of({"scan", "scan_rows", "scan_columns"})) {
@@ -50,9 +50,9 @@ STREAMDSL_DETAIL_COLD inline std::function<void()> follow(Recording& recording, 
   } else if (is_one_of({"fft", "ifft", "rfft", "irfft"})) {
     recording.add_step(TransformStep(recording, primitive));
   } else {
-    Recording::refuse(
-        primitive.name,
-        "it has no derivative. Find positions with it from sd::stop_gradient(x), and read the values with sd::gather");
+    Recording::refuse(primitive.name,
+                      "it has no derivative. Use a kernel, sd::scatter or sd::gather in its place, with any positions "
+                      "found from sd::stop_gradient(x)");
   }
   return {};
 }

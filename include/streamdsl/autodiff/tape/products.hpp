@@ -2,7 +2,7 @@
 #pragma once
 
 #include "streamdsl/autodiff/tape/folds.hpp"
-#include "streamdsl/linalg/cpu_blocks.hpp"
+#include "streamdsl/linalg/cpu_loops.hpp"
 
 namespace streamdsl::detail::derivative {
 
@@ -24,7 +24,7 @@ class DenseStep {
  public:
   STREAMDSL_DETAIL_COLD DenseStep(Recording& recording, const Primitive& primitive)
       : type_(primitive.arguments[3].as<Product>()->type),
-        loops_(*primitive.arguments[4].as<cpu::DenseLoops>()),
+        loops_(is_narrow_float(type_.part) ? cpu::dense_loops<float>() : *primitive.arguments[4].as<cpu::DenseLoops>()),
         copy_(*primitive.first<Launch>()->kernel),
         factor_(number_element(type_.part, type_.parts)),
         sum_(number_element(type_.sum_part(), type_.parts)) {
@@ -46,8 +46,7 @@ class DenseStep {
     if (!out_.has_derivatives()) {
       return;
     }
-    Window given = out_.take();
-    given = type_.part == type_.sum_part() ? given : converted(given, sum_, false);
+    const Window given = out_.take();
     for (int side = 0; side < 2; ++side) {
       if (places_[side].memory) {
         const Window other = adjoint(**kept_[1 - side]);
@@ -76,17 +75,11 @@ class DenseStep {
     }
   }
 
-  // To the factors' type.
-  [[nodiscard]] STREAMDSL_DETAIL_COLD Window converted(const Window& from, const Resource& element,
-                                                       bool conjugates) const {
-    Window to = allocate_window(*from.backend(), factor_.element_size, from.region.extents);
-    launch_over(*from.backend(), copier(to.region.extents.rank, factor_, element, conjugates),
-                {to.region, from.region});
-    return to;
-  }
-
+  // In the type of the sums, since derivatives need the range of a float.
   [[nodiscard]] STREAMDSL_DETAIL_COLD Window adjoint(const Window& factor) const {
-    Window turned = type_.parts == 2 ? converted(factor, factor_, true) : factor;
+    const bool is_changed = type_.parts == 2 || type_.part != type_.sum_part();
+    Window turned =
+        is_changed ? converted_copy(*factor.backend(), {factor.region, factor_}, sum_, type_.parts == 2) : factor;
     const int last = turned.region.extents.rank - 1;
     std::swap(turned.region.extents[last], turned.region.extents[last - 1]);
     std::swap(turned.region.strides[last], turned.region.strides[last - 1]);
@@ -100,7 +93,7 @@ class DenseStep {
     CallOf<2> call("matmul");
     call.add(out);
     call.add({nullptr, {0, sum_.element_size, shape, {}}});
-    multiply({call, copy, copy, shape}, type_, a, b, loops_);
+    multiply({call, copy, copy, shape}, {type_.sum_part(), type_.parts}, a, b, loops_);
     return out;
   }
 

@@ -84,6 +84,12 @@ class Recording {
     keeper_.before(touches);
   }
 
+  // The application may write it from now on.
+  void before_lending(const Region& region) {
+    const Touch write[] = {{region, Use::updates}};
+    keeper_.before(write);
+  }
+
   // The region gets constants. Returns whether it was active.
   STREAMDSL_DETAIL_COLD bool overwrite(const Region& region) {
     if (!memories.is_active(region)) {
@@ -99,7 +105,7 @@ class Recording {
   STREAMDSL_DETAIL_COLD void follow_move(const Region& to, const Region& from, const Resource& element) {
     add_step([target = memories.place_of(to), source = memories.place_of(from), element] {
       if (target.has_derivatives()) {
-        source.add(element, target.take(), element);
+        source.add(element, target.take(), target.stored(element));
       }
     });
     memories.activate({to, element});

@@ -64,10 +64,10 @@ STREAMDSL_DETAIL_COLD inline std::function<void()> follow_sort(Recording& record
     recording.add_step([&backend, place = recording.memories.place_of(moved), floats, destinations] {
       if (place.has_derivatives()) {
         const Window sorted = place.take();
-        const Window unsorted = allocate_window(backend, floats.element_size, place.region.extents);
+        const Window unsorted = allocate_window(backend, sorted.region.element_size, place.region.extents);
         const Resource words = words_of(sorted.region);
         gather_into(backend, {unsorted.region, words}, {sorted.region, words}, destinations.region);
-        place.add(floats, unsorted, floats);
+        place.add(floats, unsorted, place.stored(floats));
       }
     });
     recording.memories.activate({moved, floats});

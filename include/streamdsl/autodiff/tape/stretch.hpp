@@ -75,7 +75,7 @@ class Stretch {
   // Writes to parts of it may have come first. They are only made again. Lent memory may change before any call.
   STREAMDSL_DETAIL_COLD void note_read(const std::shared_ptr<Memory>& memory) {
     Start& start = starts_[memory];
-    if (memory->lent) {
+    if (memory->buffer.lock()->is_lent()) {
       start.is_written = true;
       log_.push_back(
           {{{memory, memory->whole}}, {Use::replaces}, [now = keeper_.keep(memory->whole)](std::span<const Window> to) {

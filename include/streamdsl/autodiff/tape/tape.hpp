@@ -29,8 +29,9 @@ class Tape {
 
   /// Records `step(0)` to `step(steps - 1)`, with memory that grows as the square root of their number. Each is called
   /// once, but the device does most of their work a second time in `backward`.
-  template <std::invocable<int> Step>
+  template <class Step>
   void repeat(int steps, Step&& step) {
+    static_assert(std::invocable<Step&, int>, "streamdsl: the lambda of repeat takes the number of the step, an int");
     state_.repeat(steps, [&](std::int64_t number) { step(static_cast<int>(number)); });
   }
 
@@ -43,8 +44,11 @@ class Tape {
     state_.check_can_walk_back();
     detail::Window stored;
     state_.record([&] { stored = detail::stored(loss); }, true);
-    state_.backward(stored, [](const detail::Window& seeds) { View<T, detail::rank_of<X>>(seeds).fill(T{1}); });
+    state_.backward(stored, detail::type_of<T>);
   }
+
+  STREAMDSL_DETAIL_REFUSE("a number on the host has no derivative; pass the stream or expression, which backward sums")
+  void backward(double loss);
 
   /// The derivatives that the last `backward` found, by the elements that `watched` had when the recording began, or
   /// when it was watched if that was later.

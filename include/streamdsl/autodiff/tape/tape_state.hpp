@@ -39,8 +39,8 @@ class TapeState {
       backend_ = stream.window()->buffer->backend();
     }
     check_device("watch", *stream.window());
-    if (recording_ && recording_->is_in_stretch()) {
-      fail(ErrorCode::invalid_argument, {"Tape::watch: this is a step of repeat; watch the stream before the first"});
+    if (recording_) {
+      locked([&] { check_late_watch(stream.window()->region); });
     }
     watched_.push_back(stream);
     if (recording_) {
@@ -57,19 +57,22 @@ class TapeState {
       return;
     }
     if (recording_) {
-      check_intact("record", ends);
+      check_intact(ends ? "backward" : "record");
     }
     try {
       recording_ ? void() : open();
       const Following following(*this);
       work();
     } catch (...) {
-      clear();
+      ends ? void() : clear();
       throw;
     }
   }
 
   STREAMDSL_DETAIL_COLD void repeat(std::int64_t steps, const std::function<void(std::int64_t)>& step) {
+    if (steps < 0) {
+      fail(ErrorCode::invalid_argument, {"Tape::repeat: there are ", steps, " steps; pass 0 or more"});
+    }
     record([&] {
       const bool is_nested = recording_->is_in_stretch();
       const auto length = static_cast<std::int64_t>(__builtin_ceil(__builtin_sqrt(static_cast<double>(steps))));
@@ -99,24 +102,25 @@ class TapeState {
                                             : "there is no recording, and each serves only once; call record first"});
     }
     refuse_while_recording("Tape::backward");
-    check_intact("backward", true);
   }
 
-  // `seed` sets the loss's derivatives.
-  STREAMDSL_DETAIL_COLD void backward(const Window& loss, const std::function<void(const Window&)>& seed) {
+  STREAMDSL_DETAIL_COLD void backward(const Window& loss, Type type) {
     check_device("backward", loss);
     locked([&] {
-      if (!recording_->memories.is_active(loss.region)) {
-        fail(
-            ErrorCode::invalid_argument,
-            {"Tape::backward: the loss does not depend on a watched stream; watch before you record, and compute every "
-             "step inside record"});
+      recording_->refuse_strays(loss.region);
+      if (loss.region.size() != 0 && !recording_->memories.is_active(loss.region)) {
+        fail(ErrorCode::invalid_argument,
+             {"Tape::backward: the loss does not depend on a watched stream, or only through integers, floor or "
+              "stop_gradient; watch before you record, and compute every step inside record"});
       }
     });
     Watcher::of(*backend_).close(*recording_);
     const std::unique_ptr<OpenRecording> recording = std::move(recording_);
     const Unobserved unobserved;
-    seed(recording->memories.place_of(loss.region).derivatives());
+    if (loss.region.size() != 0) {
+      const Place place = recording->memories.place_of(loss.region);
+      set_to_one(*backend_, {place.derivatives().region, place.stored(scalar_resource(type))});
+    }
     recording->walk_back();
   }
 
@@ -177,14 +181,22 @@ class TapeState {
     }
   }
 
-  STREAMDSL_DETAIL_COLD void check_intact(const char* call, bool allows_gap) const {
-    if (recording_->has_failed || (recording_->has_gap && !allows_gap)) {
+  STREAMDSL_DETAIL_COLD void check_intact(const char* call) const {
+    if (recording_->has_failed || recording_->has_gap) {
       fail(ErrorCode::invalid_argument,
            {"Tape::", call, ": ",
             recording_->has_failed
                 ? "a recorded call threw, so the recording is not whole; call clear, and record again"
                 : "a stream that takes part has been written since the last record; make that call inside "
-                  "record, or end the recording with backward or clear"});
+                  "record or after backward, and call clear"});
+    }
+  }
+
+  STREAMDSL_DETAIL_COLD void check_late_watch(const Region& region) const {
+    const std::shared_ptr<Memory> memory = recording_->memories.find(region);
+    if (recording_->is_in_stretch() || (memory && memory->was_read && !recording_->memories.is_active(region))) {
+      fail(ErrorCode::invalid_argument,
+           {"Tape::watch: the recording has used this stream as a constant, or is within repeat; watch it sooner"});
     }
   }
 
@@ -208,12 +220,16 @@ class TapeState {
     Place place{nullptr, region};
     if (region.size() != 0) {
       place = recording_->memories.place_of(region);
-      recording_->memories.activate({region, stream.element});
+      recording_->memories.activate({region, stream.element}, true);
     }
-    recording_->add_step([place, gradient = stream.gradient, &backend = *backend_] {
-      *gradient = !place.has_derivatives()        ? zeros(backend, place.region.element_size, place.region.extents)
-                  : place.memory.use_count() == 1 ? place.derivatives()
-                                                  : packed_copy(backend, place.derivatives().region);
+    recording_->add_step([place, element = stream.element, gradient = stream.gradient, &backend = *backend_] {
+      if (!place.has_derivatives()) {
+        *gradient = zeros(backend, element.element_size, place.region.extents);
+      } else if (place.memory.use_count() == 1 && place.memory->widening == 1) {
+        *gradient = place.derivatives();
+      } else {
+        *gradient = converted_copy(backend, {place.derivatives().region, place.stored(element)}, element);
+      }
     });
   }
 

@@ -2,7 +2,9 @@
 // Of the others it needs only to know what they overwrite.
 #pragma once
 
+#include "streamdsl/autodiff/tape/open_recording.hpp"
 #include "streamdsl/autodiff/tape/primitives.hpp"
+#include "streamdsl/autodiff/tape/races.hpp"
 
 namespace streamdsl::detail::derivative {
 
@@ -16,16 +18,6 @@ class Unobserved {
 
  private:
   bool was_;
-};
-
-struct OpenRecording : Recording {
-  using Recording::Recording;
-
-  const ThreadState* thread = nullptr;  // The one that is recording.
-  bool has_failed = false;              // A call has thrown, and may be on it in part.
-  bool has_gap = false;                 // An active float has been overwritten between two recordings.
-
-  [[nodiscard]] bool follows_this_thread() const { return thread == &thread_state(); }
 };
 
 class Watcher final : public Observer {
@@ -54,11 +46,18 @@ class Watcher final : public Observer {
     backend_.count_observations(-static_cast<int>(std::erase(open_, &recording)));
   }
 
-  // A source is launched alone only to be checked.
+  // A source is launched alone only to be checked. Checked mode reports a race itself.
   STREAMDSL_DETAIL_COLD void launch(const Launch& launch) override {
+    const auto depends = [&](Recording& recording) { return recording.derivation_of(launch) != nullptr; };
+    if (launch.kernel->profile.scatters && launch.site != nullptr && !backend_.checking && is_followed(depends) &&
+        SettledKernel::of(*launch.kernel).is_needed()) {
+      SettledKernel::of(*launch.kernel).launch(backend_, launch);
+      return;
+    }
     const auto follow = [&](Recording& recording) { launch.lacks_output() ? void() : recording.follow(launch); };
     show(
-        touches_of(launch), follow, [&] { return rerun_of(backend_, launch); }, [&] { backend_.launch(launch); });
+        touches_of(launch), follow, [&] { return rerun_of(backend_, launch); }, [&] { backend_.launch(launch); },
+        depends);
   }
 
   STREAMDSL_DETAIL_COLD void run(const Primitive& primitive) override {
@@ -71,7 +70,8 @@ class Watcher final : public Observer {
           for (const std::function<void()>& rest : afterwards) {
             rest ? rest() : void();
           }
-        });
+        },
+        [&](Recording& recording) { return depends_on_watched(recording, primitive); });
   }
 
   STREAMDSL_DETAIL_COLD void zero(Buffer& buffer) override {
@@ -107,12 +107,15 @@ class Watcher final : public Observer {
   }
 
   STREAMDSL_DETAIL_COLD void before_download(const Buffer& from, std::uint64_t offset, std::uint64_t bytes) override {
+    refuse_host_read(byte_range(from.address() + offset, bytes));
+  }
+
+  STREAMDSL_DETAIL_COLD void before_lending(const Region& elements) override {
+    refuse_host_read(elements);
+    const Unobserved unobserved;
     const std::lock_guard lock(mutex);
     for (OpenRecording* recording : open_) {
-      if (recording->follows_this_thread() &&
-          recording->memories.is_active(byte_range(from.address() + offset, bytes))) {
-        Recording::refuse("a read by the host", host_remedy);
-      }
+      recording->before_lending(elements);
     }
   }
 
@@ -127,6 +130,19 @@ class Watcher final : public Observer {
   }
 
  private:
+  STREAMDSL_DETAIL_COLD bool is_followed(const Depends& depends) {
+    const std::lock_guard lock(mutex);
+    return std::any_of(open_.begin(), open_.end(), [&](OpenRecording* recording) {
+      return recording->follows_this_thread() && depends(*recording);
+    });
+  }
+
+  STREAMDSL_DETAIL_COLD void refuse_host_read(const Region& elements) {
+    if (is_followed([&](Recording& recording) { return recording.memories.is_active(elements); })) {
+      Recording::refuse("a read by the host, or a copy to another device", host_remedy);
+    }
+  }
+
   template <class MakeRerun, class Run>
   void show_constants(const Region& written, const MakeRerun& make_rerun, const Run& run) {
     show(
@@ -134,8 +150,10 @@ class Watcher final : public Observer {
   }
 
   // The call itself runs outside the lock, since it may start threads that make calls.
-  STREAMDSL_DETAIL_COLD void show(const std::vector<Touch>& touches, const std::function<void(Recording&)>& follow,
-                                  const std::function<Rerun()>& make_rerun, const std::function<void()>& run) {
+  STREAMDSL_DETAIL_COLD void show(
+      const std::vector<Touch>& touches, const std::function<void(Recording&)>& follow,
+      const std::function<Rerun()>& make_rerun, const std::function<void()>& run,
+      const Depends& depends = [](Recording& /*recording*/) { return true; }) {
     const Unobserved unobserved;
     if (current_recorder() != nullptr && is_taping()) {
       Recording::refuse("sd::record", "record the graph outside the tape's recording");
@@ -144,7 +162,12 @@ class Watcher final : public Observer {
       if (current_recorder() == nullptr && !touches.empty() && touches[0].region.size() != 0) {
         const std::lock_guard lock(mutex);
         for (OpenRecording* recording : open_) {
-          recording->follows_this_thread() ? follow(*recording) : overwrite(*recording, touches);
+          if (recording->follows_this_thread()) {
+            recording->check_inputs(touches);
+            follow(*recording);
+          } else {
+            recording->pass_by(touches, depends);
+          }
           recording->before(touches, make_rerun);
         }
       }
@@ -155,12 +178,6 @@ class Watcher final : public Observer {
         recording->has_failed = recording->has_failed || recording->follows_this_thread();
       }
       throw;
-    }
-  }
-
-  static void overwrite(OpenRecording& recording, const std::vector<Touch>& touches) {
-    for (const Touch& touch : touches) {
-      recording.has_gap = (touch.use != Use::reads && recording.overwrite(touch.region)) || recording.has_gap;
     }
   }
 
