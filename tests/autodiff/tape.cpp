@@ -66,7 +66,7 @@ TEST_CASE("A step that the recording has missed is refused", "[autodiff]") {
   tape.watch(w);
   tape.record([&] { y = w * other; });
   CHECK_REFUSED(invalid_argument, "used this stream as a constant", tape.watch(other));
-  const Floats missed = y * y;
+  const Floats missed = y / sd::sum_along(y, 0);
   const Floats constant = sd::stop_gradient(y);
   CHECK_REFUSED(invalid_argument, "outside record", tape.backward(missed));
   CHECK_REFUSED(shape_mismatch, "shapes", tape.backward(y * Floats(3)));
@@ -114,6 +114,16 @@ TEST_CASE("Of the instances that store to one element, the winner has the deriva
   CHECK(gives(sd::filter(x * tape.gradient(x), [](auto value) { return value != 0; }), out.to_vector()));
   CHECK(holds(copy, x.to_vector()));
   CHECK(places.read(499) == 4);
+
+  constexpr auto halves = sd::kernel([](sd::Instance it, sd::In<float> value, sd::Scatter<sd::float2> pair) {
+    sd::if_(
+        it.index(0) == 0, [&] { pair(0).x = value; }, [&] { pair(0).y = value; });
+  });
+  sd::Stream<sd::float2> pair(1);
+  tape.record([&] { halves(x.domain(0, 2), pair); });
+  tape.backward(sd::dot(pair, pair));
+  CHECK(holds(pair, {{1, 2}}));
+  CHECK(gives(tape.gradient(x).domain(0, 3), {2, 4, 0}));
 }
 
 TEST_CASE("The derivatives of a half type are summed in float", "[autodiff]") {

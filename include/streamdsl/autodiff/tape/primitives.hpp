@@ -14,7 +14,8 @@ inline constexpr const char* host_remedy =
     "kin, or pass sd::stop_gradient(x)";
 
 STREAMDSL_DETAIL_COLD inline bool depends_on_watched(Recording& recording, const Primitive& primitive) {
-  bool found = false;
+  // Rows are fused only outside record. Their launch has the arguments of several kernels, and the code of none.
+  bool found = std::string_view(primitive.name) == "fold_rows";
   for (const Primitive::Argument& argument : primitive.arguments) {
     const auto* const source = argument.as<Launch>();
     const auto* const written = argument.as<Written>();

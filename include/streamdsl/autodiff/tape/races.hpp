@@ -7,7 +7,8 @@
 
 namespace streamdsl::detail::derivative {
 
-// Both kernels have the original's parameters, and then the winners of each Scatter that is contested.
+// Both kernels have the original's parameters, and then the winners of each Scatter that is contested, field by
+// field.
 class SettledKernel {
  public:
   STREAMDSL_DETAIL_COLD static const SettledKernel& of(const KernelInfo& kernel) {
@@ -22,7 +23,8 @@ class SettledKernel {
     std::vector<Region> arguments(original.arguments, original.arguments + count);
     std::vector<Window> winners;
     for (const int scatter : contested_) {
-      winners.push_back(zeros(backend, sizeof(std::uint32_t), original.arguments[scatter].extents));
+      const std::int64_t size = settled_.program.resources[arguments.size()].element_size;
+      winners.push_back(zeros(backend, size, original.arguments[scatter].extents));
       arguments.push_back(winners.back().region);
     }
     std::vector<Region> read = arguments;
@@ -75,8 +77,8 @@ class SettledKernel {
       out.out.add_parameter(parameter);
     }
     for (const int scatter : contested_) {
-      declare(out, scalar_resource(Type::u32), claims ? Role::scatter : Role::gather,
-              kernel.resources[scatter].extents.rank);
+      const Resource words = words_of({0, 4 * std::int64_t{kernel.resources[scatter].field_count}, {}, {}});
+      declare(out, words, claims ? Role::scatter : Role::gather, kernel.resources[scatter].extents.rank);
     }
     for (int number = kernel.parameter_count; number < kernel.resource_count; ++number) {
       out.out.resources.push(kernel.resources[number]);
@@ -112,9 +114,10 @@ class SettledKernel {
       Instruction location = target.code[renamed[instruction.operands[0]]];
       location.resource = kernel.parameter_count + static_cast<int>(place - contested_.begin());
       if (const Id winner = target.emit(location); claims) {
-        out.access(Op::atomic, winner, 0, own, ir::Atomic::max);
+        out.access(Op::atomic, winner, instruction.part, own, ir::Atomic::max);
       } else {
-        out.when(out.formula(Op::equal, out.load(winner, 0), own), [&] { out.copy(instruction, renamed.data); });
+        out.when(out.formula(Op::equal, out.load(winner, instruction.part), own),
+                 [&] { out.copy(instruction, renamed.data); });
       }
     }
   }
