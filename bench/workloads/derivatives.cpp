@@ -131,9 +131,9 @@ struct Backward {
   Peer peer{name, "own_kernel", time_kernel<Problem>, anywhere, {.gpu = 1.0 / 3}};
 };
 
-const Backward<Greeks> greeks{"backward_black_scholes", {1 << 25, 1 << 21, 1 << 14}};
-const Backward<Stencil> stencil{"backward_stencil", {1 << 27, 1 << 21, 1 << 15}};
-const Backward<Bodies> bodies{"backward_nbody", {1 << 16, 1 << 13, 1 << 10}};
+const Backward<Greeks> greeks_rows{"backward_black_scholes", {1 << 25, 1 << 21, 1 << 14}};
+const Backward<Stencil> stencil_rows{"backward_stencil", {1 << 27, 1 << 21, 1 << 15}};
+const Backward<Bodies> bodies_rows{"backward_nbody", {1 << 16, 1 << 13, 1 << 10}};
 
 }  // namespace
 }  // namespace bench

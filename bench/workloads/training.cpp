@@ -12,7 +12,7 @@
 namespace bench {
 namespace {
 
-using Matrix = sd::Stream<float, 2>;
+using Table = sd::Stream<float, 2>;
 
 constexpr std::array<std::size_t, 4> widths{784, 1024, 1024, 10};
 constexpr float rate = 0.01f;
@@ -22,14 +22,14 @@ Work work_of(const Trial& trial) {
   return flops(2 * trial.size() * (2 * widths[0] * widths[1] + 3 * widths[1] * widths[2] + 3 * widths[2] * widths[3]));
 }
 
-Matrix random_matrix(const Trial& trial, std::size_t rows, std::size_t columns, double most) {
+Table random_matrix(const Trial& trial, std::size_t rows, std::size_t columns, double most) {
   return {sd::Shape{rows, columns}, random<float>(rows * columns, {.low = -most, .high = most}), device_of(trial)};
 }
 
 struct Layer {
-  Matrix weights;
+  Table weights;
   sd::Stream<float> biases;
-  Matrix outputs;
+  Table outputs;
 
   Layer(const Trial& trial, std::size_t number)
       : weights(random_matrix(trial, widths[number], widths[number + 1], 0.03)),
@@ -38,11 +38,11 @@ struct Layer {
 };
 
 void train_on_a_tape(Trial& trial) {
-  const Matrix inputs = random_matrix(trial, trial.size(), widths[0], 1);
+  const Table inputs = random_matrix(trial, trial.size(), widths[0], 1);
   const sd::Stream<int, 2> labels(sd::Shape{trial.size(), 1}, random<int>(trial.size(), {.low = 0, .high = 10}),
                                   device_of(trial));
   std::array layers{Layer(trial, 0), Layer(trial, 1), Layer(trial, 2)};
-  Matrix losses;
+  Table losses;
   sd::Tape tape;
   for (Layer& layer : layers) {
     tape.watch(layer.weights, layer.biases);
@@ -53,7 +53,7 @@ void train_on_a_tape(Trial& trial) {
       sd::matmul(layers[0].outputs, inputs, layers[0].weights, activate, layers[0].biases);
       sd::matmul(layers[1].outputs, layers[0].outputs, layers[1].weights, activate, layers[1].biases);
       sd::matmul(layers[2].outputs, layers[1].outputs, layers[2].weights, std::plus<>{}, layers[2].biases);
-      const Matrix scores = layers[2].outputs - sd::max_along(sd::stop_gradient(layers[2].outputs), 1);
+      const Table scores = layers[2].outputs - sd::max_along(sd::stop_gradient(layers[2].outputs), 1);
       const auto chosen = sd::sum_along(sd::select(sd::iota(10, device_of(trial)) == labels, scores, 0.f), 1);
       losses = (sd::log(sd::sum_along(sd::exp(scores), 1)) - chosen) / static_cast<float>(trial.size());
     });
