@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "vulkan/host_program.hpp"
+#include "support/streams.hpp"
 
 namespace vulkan_test {
 namespace {
@@ -109,16 +109,6 @@ TEST_CASE("the trial of fma stays out of a graph that is being recorded", "[vulk
   });
   CHECK(support::holds(x, {1}));
   graph.run();
-  CHECK(support::holds(x, {last_digit}));
-}
-
-TEST_CASE("the trial of fma does not wait for an application's semaphore", "[vulkan][maths][interop]") {
-  const HostProgram host;
-  const sd::Device device = host.adopt();
-  sd::Stream<float> x({factor}, device);
-  sd::vulkan::wait(device, host.ready, 1);
-  x = square_error(x);
-  host.signal(host.ready, 1);
   CHECK(support::holds(x, {last_digit}));
 }
 

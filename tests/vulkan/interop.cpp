@@ -275,6 +275,17 @@ TEST_CASE("semaphores take effect in program order, and the host goes on", "[vul
                 sd::record(device, [&] { sd::vulkan::signal(device, host.done, 3); }));
 }
 
+// The square of this factor has a last digit that no float holds.
+TEST_CASE("the trial of fma does not wait for an application's semaphore", "[vulkan][maths][interop]") {
+  const HostProgram host;
+  const sd::Device device = host.adopt();
+  sd::Stream<float> x({1 + 0x1p-23F}, device);
+  sd::vulkan::wait(device, host.ready, 1);
+  x = sd::fma(x, x, -(x * x));
+  host.signal(host.ready, 1);
+  CHECK(holds(x, {0x1p-46F}));
+}
+
 TEST_CASE("a thread can end while the queue waits for a semaphore", "[vulkan][interop]") {
   const HostProgram host;
   const sd::Device device = host.adopt();
