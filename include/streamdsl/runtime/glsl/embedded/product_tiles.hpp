@@ -109,10 +109,12 @@ void set_sum(inout Cell cell, uint number, Sum sum) {
   }
 }
 
-// Down, across and the slice. A run of 32 threads makes a compact block, which needs few distinct cells.
+// Down, across and the slice. A run of 32 threads makes a compact block, which needs few distinct cells. Each four make
+// a square, since NVIDIA serves a cell in half the time if a close neighbour reads the same one.
 uvec3 find_worker() {
   const uint wide = min(WORKERS_ACROSS, max(8u, 32u / WORKERS_DOWN));
-  const uint number = gl_LocalInvocationID.x % WORKERS;
+  const uint thread = gl_LocalInvocationID.x % WORKERS;
+  const uint number = thread / (2u * wide) * 2u * wide + thread % 2u * wide + thread / 2u % wide;
   return uvec3(number / wide % WORKERS_DOWN, number % wide + number / wide / WORKERS_DOWN * wide,
                gl_LocalInvocationID.x / WORKERS);
 }
@@ -161,8 +163,10 @@ void multiply_slabs(uint first) {
         down[i * WIDE + item] = sum_in(cell, item);
       }
     }
+    // Rows go to and fro, so that each product shares an operand with the last.
     [[unroll]] for (uint i = 0u; i < PART_ROWS; ++i) {
-      [[unroll]] for (uint j = 0u; j < PART_COLUMNS; ++j) {
+      [[unroll]] for (uint turn = 0u; turn < PART_COLUMNS; ++turn) {
+        const uint j = i % 2u == 0u ? turn : PART_COLUMNS - 1u - turn;
         sums[i][j] = multiply_add(down[i], across[j], sums[i][j]);
       }
     }
