@@ -39,6 +39,47 @@ void check_spacing() {
   }
 }
 
+// It has enough accesses for the CPU to run the interior of each row without checks.
+template <int Spacing>
+constexpr auto mix_rows = sd::kernel([](sd::Instance it, sd::Uniform<int> first, sd::Gather<int, 2> from,
+                                        sd::Scatter<int, 2> old, sd::Scatter<int, 2> to) {
+  const auto row = it.index(0);
+  const auto column = Spacing * it.index(1) + first;
+  const auto sum =
+      from(row - 1, column + 3) + 2 * from.wrapped(row + 1, it.index(1) - 2) + 3 * old(row - 1, column - 1);
+  sd::if_(it.index(1) != 50, [&] { to(row, column + 1) = sum + from.mirrored(row, it.index(1) + first); });
+});
+
+template <int Spacing>
+void check_interior(int width, int first, int gap) {
+  CAPTURE(Spacing, width, first, gap);
+  constexpr int rows = 3;
+  constexpr int instances = 83;
+  const std::vector<int> values = random_numbers(rows * width * gap, -100, 100, 1);
+  const auto value = [&](int row, int column) { return at(values, (row * width + column) * gap); };
+  const auto is_inside = [&](int row, int column) { return row >= 0 && row < rows && column >= 0 && column < width; };
+  const auto modulo = [](int index, int period) { return (index % period + period) % period; };
+  std::vector<int> expected(static_cast<std::size_t>(rows * width));
+  for (int row = 0; row < rows; ++row) {
+    for (int i = 0; i < instances; ++i) {
+      const int column = Spacing * i + first;
+      const int folded = modulo(i + first, 2 * width);
+      if (i != 50 && is_inside(row, column + 1)) {
+        at(expected, row * width + column + 1) = value(std::max(row - 1, 0), std::clamp(column + 3, 0, width - 1)) +
+                                                 2 * value((row + 1) % rows, modulo(i - 2, width)) +
+                                                 (is_inside(row - 1, column - 1) ? 3 * value(row - 1, column - 1) : 0) +
+                                                 value(row, std::min(folded, 2 * width - 1 - folded));
+      }
+    }
+  }
+  const CheckedMode unchecked(false);
+  const sd::Stream<int, 2> from(sd::Shape{rows, width * gap}, values);
+  sd::Stream<int, 2> old = from.strided(1, gap);
+  sd::Stream<int, 2> to(sd::Shape{rows, width});
+  mix_rows<Spacing>.over({rows + 1, instances})(first, from.strided(1, gap), old, to);
+  CHECK(holds(to, expected));
+}
+
 constexpr auto count_collatz_steps = sd::kernel([](sd::Instance it, sd::In<int> start, sd::Out<int> odd_steps) {
   auto number = it.var(start + it.index(0));
   auto count = it.var(0);
@@ -62,6 +103,17 @@ TEST_CASE("indices a few apart load and store their own elements, up to each edg
   check_spacing<double, 2>();
   check_spacing<std::int8_t, 2>();
   check_spacing<int, 3>();
+}
+
+TEST_CASE("a stencil is right on both sides of where it first reaches an edge") {
+  for (int first = -18; first <= 18; ++first) {
+    for (const int width : {5, 48, 67, 240}) {
+      check_interior<1>(width, first, 1);
+      check_interior<2>(width, first, 1);
+      check_interior<3>(width, first, 1);
+    }
+    check_interior<1>(67, first, 2);
+  }
 }
 
 TEST_CASE("a short loop of uneven trips is right for any number of instances") {

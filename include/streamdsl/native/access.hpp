@@ -4,6 +4,7 @@
 #include "streamdsl/native/atomic.hpp"
 #include "streamdsl/native/edges.hpp"
 #include "streamdsl/native/frame.hpp"
+#include "streamdsl/native/interior.hpp"
 #include "streamdsl/native/pixels.hpp"
 
 STREAMDSL_DETAIL_BEGIN_NATIVE
@@ -54,6 +55,13 @@ class Access {
 
  public:
   STREAMDSL_DETAIL_INLINE static auto load(Frame<P>& frame) {
+    if constexpr (P::note(id).is_steady) {
+      if (frame.in_interior) {
+        const std::byte* const first = base(frame) + Steady<P, id>::offset(frame);
+        prefetch_if_leading(first, 0);
+        return gap > 1 ? load_pack<T, most(gap, 1) * element_step>(first) : load_run(first);
+      }
+    }
     if constexpr (is_private && variation == Variation::uniform) {
       return load_pack<Lane<T>, sizeof(Lane<T>)>(locate<last + 1>(frame).base);
     } else if constexpr (is_private) {
@@ -104,6 +112,12 @@ class Access {
 
   STREAMDSL_DETAIL_INLINE static void store(Frame<P>& frame) {
     const Pack<T> values = pack_of<instruction.operands[1]>(frame);
+    if constexpr (P::note(id).is_steady) {
+      if (frame.in_interior && all(frame.running)) {
+        store_pack<T, Steady<P, id>::step>(base(frame) + Steady<P, id>::offset(frame), values);
+        return;
+      }
+    }
     if constexpr (is_private && variation == Variation::uniform) {
       store_pack<Lane<T>, sizeof(Lane<T>)>(locate<last + 1>(frame).base,
                                            P::divergent(id) ? select<T>(frame.running, values, load(frame)) : values);

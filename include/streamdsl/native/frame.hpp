@@ -71,6 +71,7 @@ struct Surroundings : Homes {
   std::int32_t domain[max_rank];
   std::byte* shared;
   std::byte* privates;
+  bool in_interior = false;  // A constant wherever it is read, once the code is inlined.
 };
 
 template <class P>

@@ -100,6 +100,21 @@ void run_row(const NativeCall& call) {
         run_vector(frame, first, position, count);
       }
     }
+  } else if constexpr (has_interior<P>()) {
+    const Interior interior = find_interior(frame, count, std::make_index_sequence<steady_accesses<P>.count>{});
+    for (std::int64_t position = 0; position < count;) {
+      if (position >= interior.begin) {
+        frame.in_interior = true;
+        for (; position + lanes <= interior.end; position += lanes) {
+          run_vector(frame, first, position, position + lanes);
+        }
+        frame.in_interior = false;
+      }
+      if (position < count) {
+        run_vector(frame, first, position, count);
+        position += lanes;
+      }
+    }
   } else {
     for (std::int64_t position = 0; position < count; position += P::alone ? 1 : lanes) {
       run_vector(frame, first, position, count);

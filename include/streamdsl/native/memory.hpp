@@ -42,8 +42,16 @@ STREAMDSL_DETAIL_INLINE void prefetch_beyond(const std::byte* place) {
 // Every other scalar. The second load starts one scalar early, so that it ends with the last one wanted.
 template <class T, std::size_t... I>
 STREAMDSL_DETAIL_INLINE Native<T> load_alternate(const std::byte* from, std::index_sequence<I...> /*lanes*/) {
-  return __builtin_shufflevector(load<Native<T>>(from), load<Native<T>>(from + vector_bytes - sizeof(T)),
-                                 (2 * I + (2 * I >= sizeof...(I) ? 1 : 0))...);
+  const auto low = load<Native<T>>(from);
+  const auto high = load<Native<T>>(from + vector_bytes - sizeof(T));
+  if constexpr (vector_bytes == 32 && sizeof(T) == 4) {
+    // AVX2 is slow to cross the halves of a register, so that is done once.
+    const auto pairs =
+        __builtin_bit_cast(Native<double>, __builtin_shufflevector(low, high, 0, 2, 9, 11, 4, 6, 13, 15));
+    return __builtin_bit_cast(Native<T>, __builtin_shufflevector(pairs, pairs, 0, 2, 1, 3));
+  } else {
+    return __builtin_shufflevector(low, high, (2 * I + (2 * I >= sizeof...(I) ? 1 : 0))...);
+  }
 }
 
 // The lanes lie `Step` bytes apart.

@@ -33,6 +33,7 @@ struct Note {
   bool hoisted = false;      // It is the same for a whole run of instances, and is worked out before them.
   bool is_small = false;     // A division, which floats can do.
   bool leads = false;        // A load, which prefetches.
+  bool is_steady = false;    // An access that moves evenly along one row of a stream.
   int home = -1;             // Where a value that outlives its segment or its piece is kept.
   Id piece_end = 0;          // Of the piece that starts here.
 };
@@ -45,6 +46,7 @@ struct Analysis {
   std::int64_t shared_bytes = 0;
   std::int64_t private_bytes = 0;
   int home_count = 0;
+  int steady_count = 0;
 
   constexpr Analysis(const ir::Program& program, int rank, bool alone, bool cut) {
     ir::find_variation(program, alone ? ir::alone : rank - 1, behaviours);
@@ -62,6 +64,7 @@ struct Analysis {
       find_homes(program, cut);
     } else if (rank != 0) {
       find_hoisted(program, alone);
+      find_steady(program);
     }
   }
 
@@ -78,6 +81,13 @@ struct Analysis {
                    behaviours[given].variation == Variation::linear && ir::stays_in_row(program, locate, behaviours)
                ? given
                : ir::no_id;
+  }
+
+  // A location's last index, as it is away from the edges.
+  [[nodiscard]] constexpr Id moving_index(const ir::Program& program, Id location) const {
+    const ir::Instruction& locate = program.code[location];
+    const Id unfolded = unfolded_index(program, location);
+    return unfolded != ir::no_id ? unfolded : locate.operands[program.resources[locate.resource].extents.rank - 1];
   }
 
  private:
@@ -129,6 +139,35 @@ struct Analysis {
         hoisted = hoisted && (operand == ir::no_id || notes[operand].hoisted);
       }
       notes[id].hoisted = hoisted;
+    }
+  }
+
+  // Their indices must be short formulas of what is known before a row's first vector.
+  constexpr void find_steady(const ir::Program& program) {
+    constexpr std::int64_t too_long = 16;
+    ir::List<std::int64_t> lengths(Size);
+    const auto length = [&](Id id) { return id == ir::no_id ? 0 : lengths[id]; };
+    for (Id id = 0; id < Size; ++id) {
+      const ir::Instruction& instruction = program.code[id];
+      const Op op = instruction.op;
+      const bool is_index = instruction.type == Type::i32 || instruction.type == Type::u32;
+      lengths[id] = too_long;
+      if (is_index && (notes[id].hoisted || op == Op::constant || op == Op::index)) {
+        lengths[id] = 1;
+      } else if (is_index && (op == Op::add || op == Op::subtract || op == Op::multiply || op == Op::shift_left ||
+                              op == Op::convert)) {
+        lengths[id] = least(1 + length(instruction.operands[0]) + length(instruction.operands[1]), too_long);
+      }
+      if ((op == Op::load || op == Op::store) && instruction.resource < program.parameter_count) {
+        const Id moving = moving_index(program, instruction.operands[0]);
+        bool is_steady = behaviours[moving].spacing > 0 && length(moving) < too_long;
+        for (int axis = 0; axis < program.resources[instruction.resource].extents.rank - 1; ++axis) {
+          const Id row = program.code[instruction.operands[0]].operands[axis];
+          is_steady = is_steady && behaviours[row].variation == Variation::uniform && length(row) < too_long;
+        }
+        notes[id].is_steady = is_steady;
+        steady_count += is_steady ? 1 : 0;
+      }
     }
   }
 

@@ -35,7 +35,9 @@ inline constexpr int work_for_a_gather = 2;     // With fewer operations than th
 inline constexpr int speculated_cost = 16;      // A branch this cheap runs masked, without testing for any active lane.
 inline constexpr int overlapped_cost = 32;      // Two vectors share a loop this short,
 inline constexpr int longest_overlapped = 128;  // in a program of this many instructions, which is compiled twice.
-inline constexpr int longest_slim = 400;        // Likewise for one in lanes of 8 or 16 bits.
+inline constexpr int longest_slim = 400;        // Likewise for one in lanes of 8 or 16 bits,
+inline constexpr int longest_stencil = 200;     // and for one whose rows have an interior without checks,
+inline constexpr int least_stencil_points = 3;  // which takes this many accesses to pay.
 
 inline constexpr std::uint64_t staggered_bytes = 1 << 16;
 inline constexpr std::uint64_t huge_page_bytes = 2 << 20;
