@@ -33,7 +33,7 @@ constexpr int count_parts(const sd::Kernel<F>& /*kernel*/) {
   return derivative::parts_of<derivative::Derived<derivative::Mode::reverse, sd::detail::DirectTracer<F>, duals>, Rank>.count();
 }
 
-static_assert(count_parts<1>(attract) == 2 && count_parts<2>(smooth) == 3);
+static_assert(count_parts<1>(attract) == 3 && count_parts<2>(smooth) == 3);
 
 }  // namespace
 
@@ -42,7 +42,7 @@ TEST_CASE("The sums over all instances for each trip are right", "[autodiff]") {
   const Doubles start = random_doubles(400, 1);
   const auto places = [](const Doubles& x) { return x.domain(0, 90); };
   const auto masses = [](const Doubles& x) { return x.domain(70, 100); };
-  for (const int first : {-3, 5, 95}) {
+  for (const int first : {-3, 4, 5, 86, 88, 89, 95}) {
     const auto program = [&](Doubles& x) {
       attract.over(2, 300)(first, places(x), masses(x), x.domain(100, 400));
       return x;

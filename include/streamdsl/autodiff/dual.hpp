@@ -115,12 +115,23 @@ auto explicit_parameters(TypeList<Declared...>) -> decltype(std::tuple_cat(
 
 inline namespace STREAMDSL_DETAIL_ISA {
 
+template <const Program* Code, int Rank>
+inline constexpr KernelInfo without_native_code{Code, Rank, ir::profile_of(*Code), nullptr, 1, 0};
+
+template <class Whole, int Rank, int Part>
+constexpr const KernelInfo* kernel_for() {
+  constexpr const Program* code = &ir::program_of<PartOf<Whole, Rank, Part>>;
+  constexpr int rank = parts_of<Whole, Rank>.rank_of(Part, Rank);
+  if constexpr (parts_of<Whole, Rank>.is_for_gpus(Part)) {
+    return &without_native_code<code, rank>;
+  } else {
+    return &cpu::kernel_info<code, rank>;
+  }
+}
+
 template <class Whole, int Rank, int... Part>
 constexpr DerivedKernels kernels_for(std::integer_sequence<int, Part...> /*parts*/) {
-  constexpr const Parts& parts = parts_of<Whole, Rank>;
-  return {&ir::program_of<Whole>,
-          parts,
-          {&cpu::kernel_info<&ir::program_of<PartOf<Whole, Rank, Part>>, parts.rank_of(Part, Rank)>...}};
+  return {&ir::program_of<Whole>, parts_of<Whole, Rank>, {kernel_for<Whole, Rank, Part>()...}};
 }
 
 template <Mode M, class Whole, int Rank>

@@ -123,9 +123,12 @@ class DerivativeLaunch {
     constexpr std::int64_t enough_instances = 1 << 20;
     constexpr std::int64_t least_share = 128;
     if (const std::int64_t trips = bound_of_loop(1) - bound_of_loop(0); trips > 0) {
-      const std::int64_t shares = least(divide_up(enough_instances, trips), divide_up(primal_.extents[0], least_share));
-      const KernelInfo* const kernel = derived_.kernels[1];
-      backend.launch({kernel, {2, {}}, {2, {shares, trips}}, arguments_of(*kernel->program).data()});
+      const int part = derived_.parts.has_abreast && backend.hardware != Hardware::cpu ? 2 : 1;
+      const std::int64_t columns = divide_up(trips, derived_.parts.trips_abreast(part));
+      const std::int64_t shares =
+          least(divide_up(enough_instances, columns), divide_up(primal_.extents[0], least_share));
+      const KernelInfo* const kernel = derived_.kernels[part];
+      backend.launch({kernel, {2, {}}, {2, {shares, columns}}, arguments_of(*kernel->program).data()});
     }
   }
 

@@ -14,23 +14,33 @@ inline constexpr int most_parts = 1 + 2 * most_stencils;
 // stencil. They run first, since it replaces the derivatives of an InOut.
 struct Parts {
   Id turned_loop = no_id;
+  bool has_abreast = false;  // Part 2 does the work of the turned loop, several trips at a time.
   Stencils stencils;
 
   constexpr Parts() = default;
 
   // Of a derivative in reverse mode.
-  constexpr Parts(const Program& whole, int rank)
-      : turned_loop(LoopTurner(whole, rank).loop),
-        stencils(turned_loop == no_id ? StencilPuller(whole, rank).stencils : Stencils{}) {}
+  constexpr Parts(const Program& whole, int rank) {
+    if (const LoopTurner turner(whole, rank); turner.loop != no_id) {
+      turned_loop = turner.loop;
+      has_abreast = turner.is_short();
+    } else {
+      stencils = StencilPuller(whole, rank).stencils;
+    }
+  }
 
-  [[nodiscard]] constexpr int count() const { return 1 + (turned_loop != no_id ? 1 : 2 * stencils.count); }
+  [[nodiscard]] constexpr int count() const {
+    return turned_loop == no_id ? 1 + 2 * stencils.count : has_abreast ? 3 : 2;
+  }
+  [[nodiscard]] constexpr bool is_for_gpus(int part) const { return has_abreast && part == 2; }
+  [[nodiscard]] constexpr int trips_abreast(int part) const { return is_for_gpus(part) ? LoopTurner::most_abreast : 1; }
   [[nodiscard]] constexpr int rank_of(int part, int rank) const { return part != 0 && turned_loop != no_id ? 2 : rank; }
 
   constexpr void write(int part, const Program& whole, int rank, Builder& target) const {
     Builder guarded;
     if (turned_loop != no_id) {
       const LoopTurner turner(whole, rank);
-      part == 0 ? turner.write_rest(guarded) : turner.write_turned(guarded);
+      part == 0 ? turner.write_rest(guarded) : turner.write_turned(trips_abreast(part), guarded);
     } else {
       const StencilPuller puller(whole, rank);
       const int twin = stencils.at[(part - 1) / 2].twin;

@@ -10,6 +10,8 @@ class LoopTurner : Splitter {
  public:
   using Splitter::write_rest;
 
+  static constexpr int most_abreast = 4;
+
   // Of the loop whose sums can move, or no_id.
   Id loop = no_id;
 
@@ -24,18 +26,27 @@ class LoopTurner : Splitter {
     }
   }
 
-  // Its domain has a column for each trip. Its rows take the whole's instances in turn.
-  constexpr void write_turned(Builder& target) const {
+  // On a GPU, a short trip spends a third of its time on what the whole's instance brings. Several trips can share
+  // that.
+  [[nodiscard]] constexpr bool is_short() const {
+    Slice slice;
+    find_slice(slice, [&](Id id) { return moves_[id]; });
+    int length = 0;
+    for (Id id = loop; id < code_.body_end(loop); ++id) {
+      length += slice.needed[id] ? 1 : 0;
+    }
+    return length <= longest_shared;
+  }
+
+  // Its domain has a column for each `abreast` trips. Its rows take the whole's instances in turn.
+  constexpr void write_turned(int abreast, Builder& target) const {
     const Writer out(target);
     declare(target, true);
     Slice slice;
     find_slice(slice, [&](Id id) { return moves_[id]; });
-    List<Id> renamed(code_.program.size);
-    List<Id> sums(code_.program.size);
-    const Id first_trip = out.out.emit(code_[code_[loop].operands[0]]);
-    renamed[loop] = out.plus(first_trip, out.on_axis(Op::index, 1));
-    for (Id id = loop; id < code_.program.size; ++id) {
-      sums[id] = moves_[id] ? out.variable(out.zero(code_[id].type)) : no_id;
+    Trip trips[most_abreast];
+    for (int number = 0; number < abreast; ++number) {
+      start_trip(out, number, trips[number]);
     }
     const Id row = out.on_axis(Op::index, 0);
     const Id rows = out.on_axis(Op::domain_extent, 0);
@@ -43,25 +54,59 @@ class LoopTurner : Splitter {
     const Id turns = out.offset(out.formula(Op::divide, later, rows), 1);
     out.count(out.zero(Type::i32), turns, [&](Id turn) {
       const Id position[] = {out.plus(row, out.formula(Op::multiply, turn, rows)), no_id, no_id, no_id};
-      for (Id id = 0; id < code_.body_end(loop); ++id) {
-        if (moves_[id]) {
-          out.write(sums[id], out.plus(out.read(sums[id]), renamed[code_[id].operands[1]]));
-        } else if (slice.needed[id] && id != loop) {
-          copy_for(out, id, position, 1, renamed);
+      List<Id> renamed(code_.program.size);
+      for (int number = 0; number < abreast; ++number) {
+        const Trip& trip = trips[number];
+        renamed[loop] = trip.counter;
+        for (Id id = number == 0 ? 0 : loop; id < code_.body_end(loop); ++id) {
+          if (moves_[id]) {
+            out.write(trip.sums[id], out.plus(out.read(trip.sums[id]), renamed[code_[id].operands[1]]));
+          } else if (slice.needed[id] && id != loop) {
+            copy_for(out, id, position, 1, renamed);
+          }
         }
       }
     });
-    for (Id id = loop; id < code_.program.size; ++id) {
-      if (moves_[id]) {
-        const Id location =
-            write_again(out, code_[id].operands[0], renamed[loop], [&](Id other) { return other == loop; });
-        out.add_indivisibly(location, code_[id].part, out.read(sums[id]));
-      }
+    for (int number = 0; number < abreast; ++number) {
+      out.when(trips[number].is_own, [&] { finish_trip(out, trips[number]); });
     }
     drop_unused_parameters(target);
   }
 
  private:
+  static constexpr int longest_shared = 200;
+
+  struct Trip {
+    Id counter = no_id;
+    Id is_own = no_id;
+    List<Id> sums;
+  };
+
+  // The columns take the trips in rounds. The last round is moved back to fit, and so repeats a few trips in vain.
+  constexpr void start_trip(const Writer& out, int round, Trip& trip) const {
+    const Id first = out.out.emit(code_[code_[loop].operands[0]]);
+    const Id count = out.formula(Op::subtract, out.out.emit(code_[code_[loop].operands[1]]), first);
+    const Id columns = out.on_axis(Op::domain_extent, 1);
+    const Id earlier = out.formula(Op::multiply, columns, out.whole(Type::i32, round));
+    const Id skipped = out.formula(Op::min, earlier, out.formula(Op::subtract, count, columns));
+    const Id number = out.plus(skipped, out.on_axis(Op::index, 1));
+    trip.counter = out.plus(first, number);
+    trip.is_own = out.formula(Op::less_equal, earlier, number);
+    for (Id id = 0; id < code_.program.size; ++id) {
+      trip.sums.push(moves_[id] ? out.variable(out.zero(code_[id].type)) : no_id);
+    }
+  }
+
+  constexpr void finish_trip(const Writer& out, const Trip& trip) const {
+    for (Id id = loop; id < code_.program.size; ++id) {
+      if (moves_[id]) {
+        const Id location =
+            write_again(out, code_[id].operands[0], trip.counter, [&](Id other) { return other == loop; });
+        out.add_indivisibly(location, code_[id].part, out.read(trip.sums[id]));
+      }
+    }
+  }
+
   [[nodiscard]] constexpr bool is_same_for_all(Id id, int depth = 8) const {
     bool same = depth != 0 && (is_arithmetic(code_[id].op) || code_[id].op == Op::locate);
     for (int slot = 0; same && slot < ir::max_operands && code_[id].operands[slot] != no_id; ++slot) {
