@@ -87,6 +87,11 @@ TEST_CASE("A tape follows scans, scatters and sorts", "[autodiff]") {
     sd::scatter(out, indices.domain(0, 20), x.domain(30, 50) * x.domain(0, 20));
     return out;
   }));
+  CHECK(tape_agrees(start, [](Doubles& x) { return Doubles(sd::top_k((x * x).reshaped({4, 15}), 3).values.flat()); }));
+  CHECK(tape_agrees(start, [](Doubles& x) {
+    return Doubles(sd::gather(x, sd::argmax_along(x.reshaped({4, 15}), 1).flat()) *
+                   x.domain(sd::argmin(x), sd::argmin(x) + 1));
+  }));
   CHECK(tape_agrees(start, [](Doubles& x) {
     sd::Stream<int> keys(random_numbers(12, 0, 3, 1));
     sd::sort_by_key(keys, x.reshaped({12, 5}).slice(1, 1));

@@ -33,7 +33,7 @@ inline constexpr unsigned for_cells = 1;
 // A flag of Op::count_begin: it has a few trips, and their number is a constant of the device.
 inline constexpr unsigned unrolled = 1;
 
-// Flags of a float's Op::select or Op::multiply, which only derivatives read.
+// Flags of Op::select or Op::multiply, which only derivatives read.
 inline constexpr unsigned slope_of_last = 1U << 8;  // The derivative passes through the last operand alone.
 inline constexpr unsigned no_slope = 1U << 9;
 inline constexpr unsigned unknown_slope = 1U << 10;  // It starts an iteration that has no rule.

@@ -20,6 +20,7 @@ template <>
 inline constexpr bool is_commuting<LesserPair> = true;
 
 // An unsigned number that is lower for a better value. Both zeros have the same, and NaN has the highest.
+// It serves only to compare, so no derivative passes through it.
 template <bool Greatest, Scalar T>
 constexpr Value<Bits<T>> standing_of(const Value<T>& x) {
   constexpr Bits<T> sign = Bits<T>{1} << (8 * sizeof(Bits<T>) - 1);
@@ -28,7 +29,8 @@ constexpr Value<Bits<T>> standing_of(const Value<T>& x) {
     const auto bits = bit_cast<Bits<T>>(x);
     const auto magnitude = bits & (sign - 1);
     const auto ordered = streamdsl::select((bits == magnitude) == Greatest, sign - magnitude, sign + magnitude);
-    return streamdsl::select(magnitude > infinity, ~Bits<T>{0}, ordered);
+    return value_of<Bits<T>>(choose(type_of<Bits<T>>, handle_of(magnitude > infinity), literal(~Bits<T>{0}),
+                                    handle_of(ordered), ir::no_slope));
   } else {
     constexpr Bits<T> flipped = std::is_signed_v<T> ? sign : 0;
     return cast<Bits<T>>(x) ^ (Greatest ? ~flipped : flipped);
