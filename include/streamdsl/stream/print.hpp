@@ -63,7 +63,7 @@ class Printout {
     }
   }
 
-  void write_axis(std::string& out, int axis, std::size_t& next) const {
+  STREAMDSL_DETAIL_COLD void write_axis(std::string& out, int axis, std::size_t& next) const {
     out += '[';
     for (std::int64_t index = 0; index < shown_[axis]; ++index) {
       if (index == edge && corners_[axis] == 2) {
