@@ -59,17 +59,24 @@ class ChainRule : protected Writer {
   constexpr Id pass_on(Id id, int slot, Id given, Id sum, Type to) {
     const Instruction& instruction = source_[id];
     const auto operand = [&](int number) { return renamed_[instruction.operands[number]]; };
+    // The first factor of a square takes both shares.
+    const auto through_factor = [&] {
+      return instruction.operands[0] != instruction.operands[1] || instruction.flags == ir::slope_of_last
+                 ? scaled(given, operand(1 - slot), sum)
+             : slot == 0 ? scaled(plus(given, given), operand(1), sum)
+                         : sum;
+    };
     switch (instruction.op) {
       case Op::subtract:
       case Op::negate:
         return plus(sum, instruction.op == Op::subtract && slot == 0 ? given : formula(Op::negate, given));
       case Op::multiply:
-        return scaled(given, operand(1 - slot), sum);
+        return through_factor();
       case Op::mad:
       case Op::fma:
         given = instruction.flags == (slot == 2 ? ir::negated_addend : ir::negated_product) ? formula(Op::negate, given)
                                                                                             : given;
-        return slot == 2 ? plus(sum, given) : scaled(given, operand(1 - slot), sum);
+        return slot == 2 ? plus(sum, given) : through_factor();
       case Op::select:
         return plus(sum, instruction.flags == ir::slope_of_last ? given : masked(operand(0), given, slot == 1));
       case Op::min:
