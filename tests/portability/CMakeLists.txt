@@ -12,6 +12,12 @@ streamdsl_add_test_sources(subgroup_tests ${sources} ${PROJECT_SOURCE_DIR}/tests
                            ${PROJECT_SOURCE_DIR}/tests/fft/fft.cpp ${PROJECT_SOURCE_DIR}/tests/linalg/matmul.cpp)
 set_target_properties(every_algorithm subgroup_tests PROPERTIES EXCLUDE_FROM_ALL ON)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME portability.wide_stencil
+           COMMAND ${streamdsl_compiler} -O2 -march=x86-64-v4 -DSTREAMDSL_EXTERN_BACKENDS -c
+                   ${CMAKE_CURRENT_SOURCE_DIR}/wide_stencil.cpp -o wide_stencil.o)
+endif()
+
 add_subdirectory(mock)
 include(missing_gpus.cmake)
 

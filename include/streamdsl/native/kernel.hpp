@@ -70,8 +70,9 @@ STREAMDSL_DETAIL_INLINE void run_vector(Frame<P>& frame, std::int32_t first, std
   run_block<0, P::program.size, Phase::epilogue>(frame);
 }
 
+// Without the noexcept, g++ 12 keeps unused masked additions of AVX-512 in case they throw, and then crashes on them.
 template <class P>
-void run_row(const NativeCall& call) {
+void run_row(const NativeCall& call) noexcept(!P::cut) {
   constexpr Id size = P::program.size;
   const std::int32_t first = call.index[P::rank - 1];
   const std::int64_t count = call.counts[P::rank - 1];
