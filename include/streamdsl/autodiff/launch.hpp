@@ -123,7 +123,7 @@ class DerivativeLaunch {
     constexpr std::int64_t enough_instances = 1 << 20;
     constexpr std::int64_t least_share = 128;
     if (const std::int64_t trips = bound_of_loop(1) - bound_of_loop(0); trips > 0) {
-      const int part = derived_.parts.has_abreast && backend.hardware != Hardware::cpu ? 2 : 1;
+      const int part = derived_.parts.has_abreast && backend.compiles_kernels() ? 2 : 1;
       const std::int64_t columns = divide_up(trips, derived_.parts.trips_abreast(part));
       const std::int64_t shares =
           least(divide_up(enough_instances, columns), divide_up(primal_.extents[0], least_share));

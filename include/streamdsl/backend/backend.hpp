@@ -74,6 +74,8 @@ class Backend : public std::enable_shared_from_this<Backend> {
   STREAMDSL_DETAIL_COLD void copy(Buffer& to, const Buffer& from) {
     is_observed() ? observer_->copy(to, from) : start_copy(to, from);
   }
+  // Whether a kernel with no native code is as fast as any other.
+  [[nodiscard]] virtual bool compiles_kernels() const { return false; }
   // Otherwise a kernel is the faster way.
   [[nodiscard]] virtual bool copies_quickly(std::uint64_t bytes) const = 0;
   // The longest row that stays in a group or a cache while it is folded, if each position holds this many bytes. In a

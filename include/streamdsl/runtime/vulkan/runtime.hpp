@@ -69,6 +69,8 @@ class Runtime : public Backend {
                                 : size_of(type) != 2 || is_narrow_float(type) || target_.storage16;
   }
   [[nodiscard]] const Adapter& adapter() const { return context_.adapter(); }
+  [[nodiscard]] bool compiles_kernels() const final { return true; }
+
   [[nodiscard]] bool copies_quickly(std::uint64_t bytes) const final {
     return bytes < runtime_tuning::kernel_copy_bytes;
   }
